@@ -1,0 +1,182 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use loshu::{Engine, Format, Symmetry};
+
+/// Solve, count, explain and make equal-sum figures: magic squares, stars, rings and labelled graphs
+#[derive(Parser)]
+#[command(name = "loshu", bin_name = "loshu", version)]
+#[command(
+    after_help = "A PUZZLE is a file, `-` for standard input, or a built-in name such as `hexagram` or `square:4`."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find one solution, some or all
+    Solve(Solve),
+    /// Count the solutions under each symmetry
+    Count(Count),
+    /// Test an answer, and name what is wrong
+    Check(Check),
+    /// Draw the figure with its cell names, or export it
+    Show(One),
+    /// List the built-in figures
+    Figures(Destination),
+}
+
+/// One of the names in `all`, in any letter case.
+fn named<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + FromStr<Err = loshu::Error> + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().map(|&choice| name(choice))).try_map(|name| name.parse::<T>())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse::<f64>().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".to_owned())
+}
+
+fn positive(text: &str) -> Result<usize, String> {
+    text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number from 1 up".to_owned())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .map_err(|_| "expected a size, such as 512M or 2GiB".to_owned())
+}
+
+/// What every command that takes a puzzle takes too.
+#[derive(Args)]
+pub struct Shared {
+    #[command(flatten)]
+    pub changes: Changes,
+    #[command(flatten)]
+    pub destination: Destination,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Changing the puzzle")]
+pub struct Changes {
+    /// Replace the title
+    #[arg(long, allow_hyphen_values = true)]
+    pub title: Option<String>,
+    /// Replace the pool: 1..12, "1, 3..9 step 2", "1.." or any
+    #[arg(long, allow_hyphen_values = true)]
+    pub values: Option<String>,
+    /// Replace the common total: 26, 11..41, any, distinct or consecutive
+    #[arg(long, allow_hyphen_values = true)]
+    pub sum: Option<String>,
+    /// Let a value be used any number of times
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    pub repeats: Option<bool>,
+    /// Give cells their values, or their choices: A=8,B=1..4
+    #[arg(long, value_name = "CELL=VALUE,…")]
+    pub given: Vec<String>,
+    /// Add a rule, such as "A < B"
+    #[arg(long, allow_hyphen_values = true)]
+    pub rule: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Destination {
+    /// How to write the answer; the extension of --output also picks it
+    #[arg(long, ignore_case = true, value_parser = named(Format::ALL, Format::name))]
+    pub format: Option<Format>,
+    /// Write the answer to a file, whole or not at all
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Effort")]
+pub struct Effort {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub threads: Option<usize>,
+    /// Stop after this long, and print what is known so far
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Force one way to search
+    #[arg(long, ignore_case = true, value_parser = named(Engine::ALL, Engine::name))]
+    pub engine: Option<Engine>,
+    /// The most memory for tables and sorting; with less, the work takes more passes
+    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = size)]
+    pub memory: u64,
+}
+
+#[derive(Args)]
+pub struct Sameness {
+    /// Which solutions are the same
+    #[arg(long, value_name = "SYMMETRY", default_value = "none", ignore_case = true, value_parser = named(Symmetry::ALL, Symmetry::name))]
+    pub up_to: Symmetry,
+    /// Also treat each value v as the same as lowest + highest − v
+    #[arg(long)]
+    pub complement: bool,
+}
+
+#[derive(Args)]
+pub struct One {
+    /// A file, `-` or a built-in name
+    pub puzzle: String,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// List every solution, or one of every class
+    #[arg(long, conflicts_with = "limit")]
+    pub all: bool,
+    /// List some N solutions
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub limit: Option<usize>,
+    /// Stream the list as it is found, in constant memory
+    #[arg(long)]
+    pub unsorted: bool,
+    #[command(flatten)]
+    pub sameness: Sameness,
+    #[command(flatten)]
+    pub one: One,
+}
+
+#[derive(Args)]
+pub struct Count {
+    /// Files, `-` or built-in names
+    #[arg(required = true, value_name = "PUZZLE")]
+    pub puzzles: Vec<String>,
+    /// Add a row for each value of the sum or of a cell
+    #[arg(long, value_name = "sum|CELL")]
+    pub by: Option<String>,
+    #[command(flatten)]
+    pub sameness: Sameness,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A file, `-` or a built-in name
+    pub puzzle: String,
+    /// The values in cell order, with `_` for a blank: 8,1,_,11
+    #[arg(value_name = "VALUES", allow_hyphen_values = true)]
+    pub answer: String,
+    #[command(flatten)]
+    pub sameness: Sameness,
+    #[command(flatten)]
+    pub shared: Shared,
+}

@@ -1,0 +1,58 @@
+//! The `solve` and `check` commands.
+
+use loshu::{Format, Puzzle, Result};
+
+use crate::arguments::{Check, Solve};
+use crate::output::{Output, note};
+use crate::watch::Watch;
+use crate::{Status, input};
+
+pub fn solve(arguments: &Solve) -> Result<Status> {
+    let shared = &arguments.one.shared;
+    let puzzles = input::puzzles(&arguments.one.puzzle, &shared.changes)?;
+    let mut output =
+        Output::open(&shared.destination, &[Format::Text, Format::Json, Format::Jsonl, Format::Csv], "solutions")?;
+    let watch = Watch::new(&shared.effort);
+    let mut status = Status::Answered;
+    for puzzle in &puzzles {
+        let limit = arguments.limit.or((!arguments.all).then_some(1));
+        let search = watch.search_up_to(puzzle, &arguments.sameness).limit(limit).sorted(!arguments.unsorted);
+        let mut pieces = 0u64;
+        let outcome = search.write(output.format, output.style, |piece| {
+            if output.is_terminal {
+                watch.hide();
+            }
+            pieces += 1;
+            // Early pieces go out at once, so that `| head` is answered and ends the search.
+            output.put(piece) && (!pieces.is_power_of_two() || output.flush())
+        })?;
+        if outcome.was_stopped() {
+            watch.hide();
+            if output.format != Format::Text {
+                note("note: the search was stopped, so the list is incomplete");
+            }
+            status = Status::stopped();
+            break;
+        }
+        if outcome.listed() == 0 {
+            note_doubts(puzzle);
+            status = Status::No;
+        }
+    }
+    output.close().map(|()| status)
+}
+
+/// Suggests other readings of a puzzle that has no solution.
+pub fn note_doubts(puzzle: &Puzzle) {
+    puzzle.doubts().iter().for_each(|doubt| note(&format!("help: {doubt}")));
+}
+
+pub fn check(arguments: &Check) -> Result<Status> {
+    let puzzle = input::puzzle(&arguments.puzzle, &arguments.shared.changes)?;
+    let mut output = Output::open(&arguments.shared.destination, &[Format::Text, Format::Json], "a check")?;
+    let verdict = Watch::new(&arguments.shared.effort)
+        .search_up_to(&puzzle, &arguments.sameness)
+        .check(&puzzle.entries(&arguments.answer)?)?;
+    output.answer(&verdict);
+    output.close().map(|()| if verdict.is_valid() { Status::Answered } else { Status::No })
+}

@@ -1,0 +1,91 @@
+//! How the command behaves as a program: limits, signals, pipes and files.
+
+mod harness;
+
+use std::io::{BufRead, BufReader, Read};
+
+use harness::{command, piped, run};
+
+#[test]
+fn input_past_a_limit_is_refused_by_name() {
+    let nested = format!("rules = [\"{}A{} = 1\"]", "(".repeat(33), ")".repeat(33));
+    let many_cells = format!("lines = [\"{}\"]", (0..40_001).map(|cell| format!("c{cell} ")).collect::<String>());
+    let many_terms = format!("lines = [{}]", format!("\"{}\",", "A B ".repeat(500)).repeat(1_001));
+    let cases = [
+        (" ".repeat(17 << 20), "16 MiB"),
+        (nested, "32"),
+        (many_cells, "40,000"),
+        (many_terms, "1,000,000"),
+        ("lines = [\"A B\"]\nvalues = \"1, 1000000000000001\"".to_owned(), "10^15"),
+        ("lines = [\"A B\"]\nvalues = \"1/99999989, 1/99999971, 5\"".to_owned(), "10^15"),
+    ];
+    for (file, limit) in cases {
+        let done = piped("count -", file);
+        assert!(done.status == 2 && done.out.is_empty() && done.err.contains(limit), "{limit}: {}", done.err);
+    }
+}
+
+#[test]
+fn a_huge_range_is_not_expanded() {
+    let done = piped(
+        "solve - --format json",
+        "lines = [\"A B\", \"C\"]\nvalues = \"1..1000000000000000\"\nsum = 999999999999999",
+    );
+    assert_eq!(done.json()["solutions"][0]["values"][2], 999_999_999_999_999u64);
+}
+
+#[test]
+fn an_error_names_the_file_row_and_column() {
+    let done = piped("count -", "{\n  \"lines\": [\"A B C\"],\n  \"rules\": [\"A + < B\"]\n}");
+    assert!(done.err.contains("<stdin>:3:18"), "{}", done.err);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    let mut child = command("solve square:5 --all --unsorted --format csv").spawn().unwrap();
+    let mut heading = String::new();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut heading).unwrap();
+    let mut complaints = String::new();
+    child.stderr.take().unwrap().read_to_string(&mut complaints).unwrap();
+    assert!(
+        heading.starts_with("r1c1,r1c2") && complaints.is_empty() && child.wait().unwrap().success(),
+        "{complaints}"
+    );
+}
+
+#[test]
+fn a_time_limit_gives_a_count_marked_as_incomplete() {
+    let done = run("count star:17 --time-limit 0.2");
+    assert!(done.status == 3 && done.out.contains("at least") && done.out.contains("Incomplete"), "{done:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_prints_what_is_known() {
+    let mut child = command("solve star:17 --all --unsorted --format json").spawn().unwrap();
+    let mut out = BufReader::new(child.stdout.take().unwrap());
+    out.fill_buf().unwrap();
+    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    let answer: serde_json::Value = serde_json::from_reader(out).unwrap();
+    assert_eq!((child.wait().unwrap().code(), &answer["complete"]), (Some(130), &false.into()));
+}
+
+#[test]
+fn an_output_file_is_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("answer.csv");
+    assert_eq!(run(&format!("solve pinwheel --all --output '{}'", path.display())).status, 0);
+    assert_eq!(run(&format!("solve hexagram --values 1..11,13 --complement --output '{}'", path.display())).status, 2);
+    assert_eq!(std::fs::read_to_string(&path).unwrap().lines().count(), 49);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    let done = run(&format!("count star:17 --output '{}/missing/answer.json'", folder.path().display()));
+    assert!(done.status == 2 && done.err.contains("cannot write"), "{done:?}");
+}
+
+#[test]
+fn a_title_stays_text() {
+    let file = "title = \"=HYPERLINK(1)\\u001b[31m\"\nlines = [\"A B\", \"C D\"]";
+    assert!(!piped("count -", file).out.contains('\x1b'));
+    assert!(piped("count - --format csv", file).out.lines().nth(1).unwrap().starts_with("'=HYPERLINK"));
+    assert!(!piped("count -", "lines = [\"A \\u001b[31m\"]").err.contains('\x1b'));
+}

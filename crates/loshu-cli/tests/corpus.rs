@@ -1,0 +1,67 @@
+//! Runs the worked cases in `corpus/`, whose expected values are published or were computed independently.
+//!
+//! A case has `run`, and any of: `expect` (JSON that the answer must contain, where `{"#": n}` stands for a list of
+//! n), `exit`, `stderr` (a pattern), `stdin`, `verify` (the puzzle file that must accept each solution, or `true`
+//! for the puzzle that was run) and `source`.
+
+mod harness;
+
+use loshu::Puzzle;
+use serde_json::Value;
+
+fn contains(got: &Value, expected: &Value) -> bool {
+    match (got, expected) {
+        (Value::Array(items), Value::Object(size)) => size["#"] == items.len(),
+        (Value::Object(got), Value::Object(expected)) => {
+            expected.iter().all(|(key, part)| got.get(key).is_some_and(|got| contains(got, part)))
+        }
+        (Value::Array(got), Value::Array(expected)) => {
+            got.len() == expected.len() && got.iter().zip(expected).all(|(got, part)| contains(got, part))
+        }
+        _ => got == expected,
+    }
+}
+
+fn holds(case: &toml::Value) {
+    let text = |key: &str| case.get(key).and_then(toml::Value::as_str);
+    let arguments = text("run").unwrap();
+    let done = harness::piped(&format!("{arguments} --format json"), text("stdin").unwrap_or_default());
+    assert_eq!(
+        i64::from(done.status),
+        case.get("exit").and_then(toml::Value::as_integer).unwrap_or(0),
+        "{arguments}: {}",
+        done.err
+    );
+    assert!(
+        regex::Regex::new(&format!("(?is){}", text("stderr").unwrap_or_default())).unwrap().is_match(&done.err),
+        "{arguments}: {}",
+        done.err
+    );
+    if done.status == 2 {
+        return assert_eq!(done.out, "", "{arguments}");
+    }
+    if let Some(expected) = text("expect") {
+        assert!(contains(&done.json(), &serde_json::from_str(expected).unwrap()), "{arguments}: {}", done.out);
+    }
+    if case.get("verify").is_some() {
+        let shown =
+            harness::run(&format!("show {} --format toml", text("verify").unwrap_or(&arguments["solve".len()..])));
+        let (puzzle, answer) = (Puzzle::parse(&shown.out).unwrap(), done.json());
+        assert_ne!(answer["solutions"], serde_json::json!([]), "{arguments}");
+        for solution in answer["solutions"].as_array().unwrap() {
+            let entries = puzzle.entries(&solution["values"].to_string().replace('"', "")).unwrap();
+            assert_eq!(puzzle.search().check(&entries).unwrap().problems(), [], "{arguments}");
+        }
+    }
+}
+
+fn all_hold(topic: &str) {
+    let cases: toml::Table =
+        std::fs::read_to_string(format!("{}/{topic}.toml", harness::CORPUS)).unwrap().parse().unwrap();
+    cases["case"].as_array().unwrap().iter().for_each(holds);
+}
+
+#[test]
+fn figures_with_distinct_values() {
+    all_hold("core");
+}

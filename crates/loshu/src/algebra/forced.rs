@@ -1,0 +1,48 @@
+//! What the equations leave no choice about: the common sum, and cells that others determine.
+//!
+//! If some weighting of the equations cancels every cell, adding them up speaks of the sum alone. In a hexagram
+//! each cell lies on two of six lines, so the six lines less twice the pool give 6 × sum = 2 × 78.
+
+use itertools::Itertools;
+
+use super::echelon::{Echelon, Row, TooLong, entry};
+use super::equations::Premise;
+use crate::number::Number;
+use crate::puzzle::{Linear, Puzzle};
+
+/// About a fifth of a second. Past it the answer is "not known", which costs speed and never correctness.
+const BUDGET: usize = 20_000_000;
+
+/// The only common sum that the lines, rules, givens and pool allow, whatever sum is stated.
+///
+/// The unknowns are the weights, with one short condition for each cell, so that a large grid stays cheap.
+pub(crate) fn forced_sum(puzzle: &Puzzle) -> Option<Number> {
+    puzzle.sums()?;
+    let equations = puzzle.equations().into_iter().filter(|(premise, _)| *premise != Premise::StatedSum);
+    let equations = equations.map(|(_, equation)| equation).collect_vec();
+    let mut conditions = vec![Row::new(); puzzle.cells.len()];
+    for (index, equation) in equations.iter().enumerate() {
+        equation.terms.iter().for_each(|(cell, weight)| conditions[cell.index()].push((index, weight.clone())));
+    }
+    let mut echelon = Echelon::new(equations.len(), BUDGET);
+    conditions.into_iter().try_for_each(|condition| echelon.insert(condition).map(drop)).ok()?;
+    let mut part = |of: fn(&Linear) -> &Number| {
+        echelon
+            .reduce(equations.iter().map(of).cloned().enumerate().filter(|(_, value)| !value.is_zero()).collect())
+            .ok()
+    };
+    let (sums, constants) = (part(|equation| &equation.sum)?, part(|equation| &equation.constant)?);
+    sums.first().map(|(free, times)| -entry(&constants, *free) / times)
+}
+
+/// The equations solved for as many cells as they determine: expressions that are zero, each beginning with a
+/// cell (or the sum) that stands in no other. Contradictory equations give a single constant instead.
+pub(crate) fn solved(puzzle: &Puzzle, budget: usize) -> Result<Vec<Linear>, TooLong> {
+    let mut echelon = Echelon::new(puzzle.cells.len() + 1, budget);
+    for (_, equation) in puzzle.equations() {
+        if echelon.insert(puzzle.row(&equation))?.is_some_and(|rest| !rest.is_empty()) {
+            return Ok(vec![Linear::constant(Number::ONE)]);
+        }
+    }
+    Ok(echelon.solved()?.values().map(|row| puzzle.linear(row)).collect())
+}

@@ -1,0 +1,39 @@
+//! Draws a figure with something in each cell.
+
+mod canvas;
+pub(crate) mod lattice;
+pub(crate) mod terminal;
+
+use crate::number::Number;
+use crate::puzzle::Puzzle;
+
+/// What a cell shows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Label {
+    pub text: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Part of the drawing, or the name of an empty cell.
+    #[default]
+    Frame,
+    Given,
+    Answer,
+    /// A cell that the text beside the figure speaks of.
+    Marked,
+}
+
+impl Puzzle {
+    /// Each cell's entry, or its given, or else its name.
+    pub(crate) fn labels<'a>(&self, entries: impl IntoIterator<Item = Option<&'a Number>>) -> Vec<Label> {
+        let entries = entries.into_iter().chain(std::iter::repeat(None));
+        let label = |(cell, entry): (_, Option<&Number>)| match (entry, self.given_value(cell)) {
+            (Some(value), given) if given != Some(value) => Label { text: self.spell(value), role: Role::Answer },
+            (_, Some(value)) => Label { text: self.spell(value), role: Role::Given },
+            (_, None) => Label { text: self.name(cell).to_owned(), role: Role::Frame },
+        };
+        self.cell_ids().zip(entries).map(label).collect()
+    }
+}

@@ -1,0 +1,142 @@
+//! Draws a figure in text: a grid in joined boxes, anything else as its picture.
+
+use std::collections::HashSet;
+
+use itertools::{Itertools, iproduct};
+
+pub(crate) use super::canvas::Canvas;
+use super::{Label, Role, lattice};
+use crate::puzzle::geometry::{Nearby, Point};
+use crate::puzzle::{Layout, Puzzle, Text, layout};
+
+/// A figure that needs more characters than this is listed cell by cell.
+const LARGEST: f64 = 4e6;
+
+/// Draws one figure again and again.
+pub(crate) struct Sketcher<'a> {
+    puzzle: &'a Puzzle,
+    squares: Option<Vec<(usize, usize)>>,
+    width: usize,
+}
+
+impl<'a> Sketcher<'a> {
+    /// `width` is that of the terminal.
+    pub fn new(puzzle: &'a Puzzle, width: usize) -> Self {
+        Self { puzzle, squares: puzzle.layout.as_ref().and_then(lattice::squares), width }
+    }
+
+    pub fn draw(&self, labels: &[Label]) -> Canvas {
+        let width = labels.iter().map(|label| label.text.chars().count()).max().unwrap_or(1);
+        let drawn = match (&self.squares, &self.puzzle.layout) {
+            (Some(squares), _) => boxes(squares, labels, width),
+            (None, Some(layout)) => picture(layout, labels, width),
+            (None, None) => None,
+        };
+        drawn.unwrap_or_else(|| self.list(labels))
+    }
+
+    fn list(&self, labels: &[Label]) -> Canvas {
+        let (mut canvas, mut x, mut y) = (Canvas::default(), 0, 0);
+        for (name, label) in self.puzzle.cells.iter().zip(labels) {
+            let lead = if label.text.trim_matches(['[', ']']) == name { String::new() } else { format!("{name}=") };
+            let (lead_width, width) = (lead.chars().count(), label.text.chars().count());
+            if x > 0 && x + lead_width + width > self.width {
+                (x, y) = (0, y + 1);
+            }
+            canvas.put(x, y, &lead, Role::Frame);
+            canvas.put(x + lead_width, y, &label.text, label.role);
+            x += lead_width + width + 2;
+        }
+        canvas
+    }
+}
+
+fn boxes(squares: &[(usize, usize)], labels: &[Label], width: usize) -> Option<Canvas> {
+    // Indexed by the lines that meet: up 1, down 2, left 4, right 8.
+    const JOINTS: [&str; 16] = [" ", "│", "│", "│", "─", "┘", "┐", "┤", "─", "└", "┌", "├", "─", "┴", "┬", "┼"];
+    let (columns, rows) = squares.iter().fold((1, 1), |(columns, rows), &(x, y)| (columns.max(x + 1), rows.max(y + 1)));
+    if (columns * rows * (width + 1)) as f64 > LARGEST {
+        return None;
+    }
+    let filled: HashSet<_> = squares.iter().copied().collect();
+    let (mut canvas, dashes) = (Canvas::default(), "─".repeat(width));
+    for (&(x, y), label) in squares.iter().zip(labels) {
+        let left = x * (width + 1);
+        canvas.put(left, 2 * y + 1, &format!("│{:width$}│", ""), Role::Frame);
+        canvas.put(left + 1, 2 * y + 1, &format!("{:>width$}", label.text), label.role);
+        for (x, y) in iproduct!([x, x + 1], [y, y + 1]) {
+            let has = |dx: usize, dy: usize| filled.contains(&(x.wrapping_sub(dx), y.wrapping_sub(dy)));
+            let arms = [has(1, 1) || has(0, 1), has(1, 0) || has(0, 0), has(1, 1) || has(1, 0), has(0, 1) || has(0, 0)];
+            canvas.put(
+                x * (width + 1),
+                2 * y,
+                JOINTS[arms.iter().rev().fold(0, |bits, &arm| 2 * bits + usize::from(arm))],
+                Role::Frame,
+            );
+            canvas.put(left + 1, 2 * y, &dashes, Role::Frame);
+        }
+    }
+    Some(canvas)
+}
+
+fn picture(layout: &Layout, labels: &[Label], width: usize) -> Option<Canvas> {
+    let points = if layout.picture.is_some() { layout.points.clone() } else { typeset(layout)? };
+    let by_row = points.iter().sorted_by(|a, b| a[1].total_cmp(&b[1]).then(a[0].total_cmp(&b[0])));
+    let closest =
+        by_row.tuple_windows().filter(|(a, b)| a[1] == b[1]).map(|(a, b)| b[0] - a[0]).fold(f64::MAX, f64::min);
+    let stretch = ((width + 1) as f64 / closest).ceil().max(1.0);
+    let (right, bottom) =
+        points.iter().fold((0f64, 0f64), |(right, bottom), point| (right.max(point[0]), bottom.max(point[1])));
+    let extent = layout.picture.as_ref().map_or((right + 1.0) * (bottom + 1.0), |picture| picture.len() as f64);
+    if extent * stretch > LARGEST {
+        return None;
+    }
+    let mut canvas = Canvas::default();
+    if let Some(picture) = &layout.picture {
+        decorate(&mut canvas, picture, stretch as usize, width);
+    }
+    for (point, label) in points.iter().zip(labels) {
+        let end = (point[0] * stretch + width as f64 / 2.0).ceil() as usize + width;
+        canvas.put(end - label.text.chars().count(), point[1] as usize, &label.text, label.role);
+    }
+    Some(canvas.flush_left())
+}
+
+/// Copies what a picture has besides names, stretching the marks that run along a row.
+fn decorate(canvas: &mut Canvas, picture: &str, stretch: usize, margin: usize) {
+    let text = Text::new("", picture);
+    let named = layout::named_spots(&text).flat_map(|spot| {
+        let length = spot.word.chars().count();
+        let first = (spot.point[0] - (length - 1) as f64 / 2.0) as usize;
+        (first..first + length).map(move |x| (x, spot.point[1] as usize))
+    });
+    let named: HashSet<_> = named.collect();
+    for (y, row) in picture.lines().enumerate() {
+        for (x, mark) in row.chars().enumerate().filter(|&(x, mark)| mark != ' ' && !named.contains(&(x, y))) {
+            let times = if "-_=─".contains(mark) { stretch } else { 1 };
+            canvas.put(
+                (x * stretch + margin).saturating_sub(times / 2),
+                y,
+                &mark.to_string().repeat(times),
+                Role::Frame,
+            );
+        }
+    }
+}
+
+/// Rounds positions to columns and rows, at the small scale that bends the figure least.
+fn typeset(layout: &Layout) -> Option<Vec<Point>> {
+    let flat = layout.projected();
+    let nearest = Nearby::new(&flat).clearances().into_iter().fold(f64::MAX, f64::min);
+    let corner = flat.iter().fold([f64::MAX; 2], |corner, point| [corner[0].min(point[0]), corner[1].min(point[1])]);
+    let fit = |axis: usize, least: f64| {
+        let at = |scale: f64| flat.iter().map(move |point| (point[axis] - corner[axis]) * scale);
+        let error = |scale: f64| at(scale).map(|x| (x - x.round()).abs()).fold(0.0, f64::max) + 0.3 * scale / least;
+        let scale =
+            (0..40).map(|step| least * (1.0 + f64::from(step) / 40.0)).min_by(|&a, &b| error(a).total_cmp(&error(b)));
+        (at(scale.unwrap_or(least)).map(f64::round).collect_vec(), scale.unwrap_or(least))
+    };
+    let (rows, scale) = fit(1, 1.1 / nearest);
+    let points = fit(0, 2.1 * scale).0.into_iter().zip(rows).map(|(x, y)| [x, y, 0.0]).collect_vec();
+    points.iter().all(|point| point[0] + point[1] < LARGEST).then_some(points)
+}

@@ -1,0 +1,180 @@
+//! Chooses the order of the cells by a beam search on a guess at the size of each level.
+//!
+//! The guess treats the cells as independent and normally distributed. A forced cell keeps the share of nodes
+//! in which its form lands on a free value, and what that reveals about the branches is carried forward as in
+//! a Kalman filter. Only `+ − × ÷ √` are used, so every platform makes the same plan.
+
+use super::forms::Forms;
+use crate::chance::Chance;
+use crate::model::{Model, Var};
+
+const TINY: f64 = 1e-9;
+
+#[derive(Clone)]
+struct Sketch {
+    /// The cells not yet known, as bits.
+    open: u64,
+    order: Vec<Var>,
+    /// For each cell, a weight for each slot and a constant. A slot is a free parameter until a branch takes it.
+    rows: Vec<f64>,
+    taken: u64,
+    mean: Vec<f64>,
+    covariance: Vec<f64>,
+    nodes: f64,
+    cost: f64,
+    rank: f64,
+}
+
+pub(crate) struct Planner {
+    start: Sketch,
+    slots: usize,
+    /// The standard deviation of a value of the pool.
+    spread: f64,
+    pool: f64,
+    /// 1 if placing a value uses it up.
+    consumed: f64,
+    cells: usize,
+    /// For each cell, the share of the pool that it may take.
+    share: Vec<f64>,
+    /// The cells of each inequality, as bits.
+    inequalities: Vec<u64>,
+}
+
+fn bits(set: u64) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(set).filter(|&set| set != 0), |set| Some(set & (set - 1)).filter(|&rest| rest != 0))
+        .map(|set| set.trailing_zeros() as usize)
+}
+
+impl Planner {
+    /// Plans the cells other than `first` and those that the model fixes.
+    pub fn new(model: &Model, first: &[Var]) -> Option<Self> {
+        let open: Vec<Var> =
+            (0..model.cells).filter(|cell| model.domains[*cell].only().is_none() && !first.contains(cell)).collect();
+        let forms = Forms::new(model, &open)?;
+        let span = model.span() as f64;
+        let (middle, spread) = ((span - 1.0) / 2.0, (span / 12f64.sqrt()).max(0.5));
+        let typical = |var: Var| {
+            if forms.level[var] > 0 { middle } else { (model.domains[var].low + model.domains[var].high) as f64 / 2.0 }
+        };
+        let rows = forms.of[..model.cells].iter().flat_map(|form| {
+            let at_middle =
+                form.weights.iter().enumerate().map(|(var, &weight)| weight as f64 * typical(var)).sum::<f64>();
+            let offset = ((at_middle + form.constant as f64) / form.divisor as f64 - middle) / spread;
+            forms.branches.iter().map(|&branch| form.weights[branch] as f64 / form.divisor as f64).chain([offset])
+        });
+        let slots = forms.branches.len();
+        let start = Sketch {
+            open: open.iter().filter(|&&cell| forms.level[cell] > 0).map(|cell| 1 << cell).sum(),
+            order: Vec::new(),
+            rows: rows.collect(),
+            taken: 0,
+            mean: vec![0.0; slots],
+            covariance: (0..slots * slots).map(|at| f64::from(at % (slots + 1) == 0)).collect(),
+            nodes: 1.0,
+            cost: 0.0,
+            rank: 0.0,
+        };
+        let pool = model.pool.size() as f64;
+        let inequalities = model.constraints.iter().filter(|constraint| constraint.test == crate::model::Test::AtMost);
+        Some(Self {
+            inequalities: inequalities
+                .map(|rule| rule.vars().filter(|&var| var < model.cells).map(|cell| 1 << cell).sum())
+                .collect(),
+            share: (0..model.cells).map(|cell| model.choices(cell).count() as f64 / pool).collect(),
+            consumed: f64::from(!model.repeats),
+            cells: model.cells,
+            start,
+            slots,
+            spread,
+            pool,
+        })
+    }
+
+    /// The best order that a beam of `width` finds. With `chance` the ranking is blurred, to give another good one.
+    pub fn order(&self, width: usize, mut chance: Option<&mut Chance>) -> Vec<Var> {
+        let mut beam = vec![self.start.clone()];
+        let mut trial = self.start.clone();
+        for _ in 0..self.slots {
+            let mut ranked = Vec::new();
+            for (parent, sketch) in beam.iter().enumerate() {
+                let mut untried = sketch.open;
+                while let Some(cell) = bits(untried).next() {
+                    self.branch(sketch, cell, &mut trial);
+                    // Choosing any of the cells that this one forces comes to the same.
+                    untried &= trial.open;
+                    let blur = chance.as_mut().map_or(1.0, |chance| 1.0 + chance.fraction());
+                    ranked.push((trial.rank * blur, trial.open, parent, cell));
+                }
+            }
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let grown = itertools::Itertools::unique_by(ranked.iter(), |entry| entry.1).take(width).map(
+                |&(_, _, parent, cell)| {
+                    self.branch(&beam[parent], cell, &mut trial);
+                    trial.clone()
+                },
+            );
+            beam = grown.collect();
+        }
+        let mut order = beam.swap_remove(0).order;
+        order.extend((0..self.cells).filter(|cell| self.start.open >> cell & 1 == 0));
+        order
+    }
+
+    fn branch(&self, from: &Sketch, cell: Var, to: &mut Sketch) {
+        let width = self.slots + 1;
+        to.order.clone_from(&from.order);
+        to.rows.clone_from(&from.rows);
+        to.mean.clone_from(&from.mean);
+        to.covariance.clone_from(&from.covariance);
+        let own = &from.rows[cell * width..][..width];
+        let free = || (0..self.slots).filter(|slot| from.taken >> slot & 1 == 0);
+        let slot = free().max_by(|&a, &b| own[a].abs().total_cmp(&own[b].abs())).unwrap_or_default();
+        (to.open, to.taken, to.nodes) = (from.open, from.taken | 1 << slot, from.nodes);
+        self.place(to, cell);
+        let mut tried = to.nodes;
+        for other in bits(to.open) {
+            let row = &mut to.rows[other * width..][..width];
+            let times = row[slot] / own[slot];
+            if times.abs() < TINY {
+                continue;
+            }
+            row.iter_mut().zip(own).for_each(|(weight, own)| *weight -= times * own);
+            row[slot] = times;
+            if free().all(|free| free == slot || row[free].abs() < TINY) {
+                let before = to.nodes;
+                self.force(to, other);
+                // Only a weight of ±1 lets the kernel sieve out the failures without trying them.
+                tried *= if (times.abs() - 1.0).abs() < TINY { to.nodes / before } else { 1.0 };
+            }
+        }
+        to.cost = from.cost + tried + 0.2 * from.nodes;
+        to.rank = to.cost + 2.0 * to.nodes;
+    }
+
+    fn place(&self, sketch: &mut Sketch, cell: Var) {
+        let known = (self.cells - sketch.open.count_ones() as usize) as f64;
+        sketch.nodes *= (self.pool - self.consumed * known).max(1.0) * self.share[cell];
+        sketch.open &= !(1 << cell);
+        sketch.order.push(cell);
+        let decided = self.inequalities.iter().filter(|&&cells| cells >> cell & 1 == 1 && cells & sketch.open == 0);
+        sketch.nodes *= decided.fold(1.0, |kept, _| kept * 0.7);
+    }
+
+    fn force(&self, sketch: &mut Sketch, cell: Var) {
+        self.place(sketch, cell);
+        let slots = self.slots;
+        let row = &sketch.rows[cell * (slots + 1)..][..=slots];
+        let along = |vector: &[f64]| vector.iter().zip(row).map(|(a, b)| a * b).sum::<f64>();
+        let mut gain = [0.0; 64];
+        gain.iter_mut().zip(sketch.covariance.chunks(slots)).for_each(|(gain, line)| *gain = along(line));
+        let (miss, variance) = (along(&sketch.mean) + row[slots], along(&gain[..slots]) + 1.0);
+        let tail = miss * miss / (2.0 * variance);
+        let density = 1.0 / ((std::f64::consts::TAU * variance).sqrt() * (1.0 + tail * (1.0 + tail / 2.0)));
+        sketch.nodes *= density / self.spread;
+        for (slot, line) in sketch.covariance.chunks_mut(slots).enumerate() {
+            let weight = gain[slot] / variance;
+            sketch.mean[slot] -= weight * miss;
+            line.iter_mut().zip(gain).for_each(|(entry, gain)| *entry -= weight * gain);
+        }
+    }
+}

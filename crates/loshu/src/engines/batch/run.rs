@@ -1,0 +1,252 @@
+//! Drives the kernel through a whole tree, always at the deepest level that has a full batch.
+
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+
+use super::kernel::{self, BATCH, CANDIDATES, FIELDS, FREE, Move, Setting, Stack};
+use super::program::Program;
+use super::word::Word;
+use crate::chance::Chance;
+use crate::engines::general::General;
+use crate::engines::walk::{Step, Walk, Work};
+use crate::model::{Int, Var};
+
+/// A search in progress, whatever the width of its lanes.
+pub(crate) trait Run: Walk {
+    /// Starts again, with other values for the variables that each run fixes.
+    fn restart(&mut self, fixed: &[(Var, Int)]);
+
+    /// Searches on, handing `leaves` the free values of each solution, a batch at a time. True once it is done.
+    fn drain(&mut self, budget: &mut Work, leaves: &mut dyn FnMut(&[u64])) -> bool;
+
+    /// Sends a sample of at most `size` nodes down the tree.
+    fn probe(&mut self, size: usize, chance: &mut Chance) -> Probe;
+}
+
+/// What a sample suggests about a whole tree. The count of solutions is unbiased.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Probe {
+    pub solutions: f64,
+    pub nanoseconds: f64,
+}
+
+pub(crate) fn start(program: &Arc<Program>, fixed: &[(Var, Int)]) -> Box<dyn Run> {
+    if program.is_wide {
+        Box::new(Search::<u64>::new(program, fixed))
+    } else {
+        Box::new(Search::<u32>::new(program, fixed))
+    }
+}
+
+pub(super) struct Search<W> {
+    program: Arc<Program>,
+    pub vectors: fearless_simd::Level,
+    setting: Setting<W>,
+    roots: General,
+    roots_are_over: bool,
+    /// One for each level, then the leaves.
+    stacks: Vec<Stack<W>>,
+    values: Vec<Int>,
+}
+
+fn mask(values: impl Iterator<Item = Int>) -> u64 {
+    values.fold(0, |mask, value| mask | 1 << value)
+}
+
+impl<W: Word> Search<W> {
+    pub fn new(program: &Arc<Program>, fixed: &[(Var, Int)]) -> Self {
+        let model = &program.net.model;
+        let mut search = Self {
+            program: program.clone(),
+            vectors: fearless_simd::Level::new(),
+            setting: Setting { allowed: Vec::new(), consumed: if model.repeats { W::zero() } else { W::max_value() } },
+            roots: General::over(&program.net, fixed, program.roots.clone()),
+            roots_are_over: false,
+            stacks: (0..=program.levels.len())
+                .map(|depth| Stack::new(program.columns_at(depth.saturating_sub(1))))
+                .collect(),
+            values: Vec::new(),
+        };
+        search.allow();
+        search
+    }
+
+    fn allow(&mut self) {
+        let Some(bounds) = self.roots.bounds() else { return };
+        let model = &self.program.net.model;
+        let allowed = |cell: Var| {
+            let between = (u64::MAX << bounds.low[cell]) & (u64::MAX >> (63 - bounds.high[cell]));
+            W::cut(between & model.domains[cell].within.as_ref().map_or(u64::MAX, |within| mask(within.iter())))
+        };
+        self.setting.allowed = (0..model.cells).map(allowed).collect();
+    }
+
+    /// The next root as a node.
+    fn next_root(&mut self, budget: &mut Work) -> Option<Vec<W>> {
+        let step = self.roots.advance(budget);
+        self.roots_are_over = step == Step::Done;
+        let (program, values) = (&self.program, (step == Step::Found).then(|| self.roots.values())?);
+        let model = &program.net.model;
+        let used =
+            mask(program.roots.iter().filter(|&&var| var < model.cells && !model.repeats).map(|&cell| values[cell]));
+        let words = program.columns.iter().map(|column| {
+            program.roots.iter().fold(column.constant, |word, &var| {
+                word.wrapping_add(column.weights[var].wrapping_mul(values[var] as u64))
+            })
+        });
+        *budget -= 50;
+        Some([u64::MAX, mask(model.pool.iter()) & !used].into_iter().chain(words).map(W::cut).collect())
+    }
+
+    fn push(&mut self, depth: usize, node: &[W]) {
+        let stack = &mut self.stacks[depth];
+        stack.rows.iter_mut().zip(node).for_each(|(row, &word)| row[stack.len] = word);
+        stack.len += 1;
+    }
+
+    fn open(&mut self) {
+        if let Some(level) = self.program.levels.first().filter(|_| self.stacks[0].len > 0) {
+            dispatch!(self.vectors, simd => kernel::open(simd, &self.setting, level, &mut self.stacks[0]));
+        }
+    }
+
+    fn expand(&mut self, depth: usize) -> usize {
+        let (levels, [parents, children, ..]) = (&self.program.levels, &mut self.stacks[depth..]) else { return 0 };
+        let next = levels.get(depth + 1);
+        let columns = next.map_or_else(|| self.program.columns_at(depth + 1), |next| next.gains.len());
+        let step = Move { setting: &self.setting, level: &levels[depth], next, columns };
+        dispatch!(self.vectors, simd => kernel::expand(simd, step, parents, children))
+    }
+
+    /// Works until there are leaves. With `one_root`, they all come from the root that `self.roots` stands at.
+    fn grow(&mut self, budget: &mut Work, one_root: bool) -> Step {
+        let leaves = self.program.levels.len();
+        while self.stacks[leaves].len == 0 {
+            if *budget <= 0 {
+                return Step::Paused;
+            }
+            let waiting = &self.stacks[..leaves];
+            let full = waiting.iter().rposition(|stack| stack.len >= BATCH);
+            let shallowest = waiting.iter().position(|stack| stack.len > 0);
+            let wants_roots = !self.roots_are_over && shallowest.is_none_or(|depth| depth > 0 && !one_root);
+            match full.or(shallowest.filter(|_| !wants_roots)) {
+                Some(depth) => *budget -= 20 + self.expand(depth) as Work,
+                None if self.roots_are_over => return Step::Done,
+                None => {
+                    while self.stacks[0].len < if one_root { 1 } else { BATCH } {
+                        let Some(root) = self.next_root(budget) else { break };
+                        self.push(0, &root);
+                    }
+                    self.open();
+                }
+            }
+        }
+        Step::Found
+    }
+
+    /// Moves the nodes at `depth` to the end of `nodes`.
+    fn take(&mut self, depth: usize, nodes: &mut Vec<W>) {
+        let stack = &mut self.stacks[depth];
+        (0..std::mem::take(&mut stack.len)).for_each(|node| nodes.extend(stack.rows.iter().map(|row| row[node])));
+    }
+}
+
+impl<W: Word> Walk for Search<W> {
+    fn advance(&mut self, budget: &mut Work) -> Step {
+        let step = self.grow(budget, true);
+        if let (Step::Found, Some(leaves)) = (step, self.stacks.last_mut()) {
+            leaves.len -= 1;
+            let forms = &self.program.forms;
+            self.values.clear();
+            self.values.extend(self.roots.values());
+            for (&cell, field) in forms.branches.iter().zip(&self.program.kept) {
+                let word: u64 = leaves.rows[FIELDS + field.column][leaves.len].into();
+                self.values[cell] = ((word >> field.shift & field.mask) as i64 + field.low).into();
+            }
+            for forced in self.program.levels.iter().flat_map(|level| &level.forced) {
+                let form = &forms.of[forced.cell];
+                let terms =
+                    form.weights.iter().zip(&self.values).map(|(&weight, &value)| weight.wrapping_mul(value as i64));
+                self.values[forced.cell] = (terms.fold(form.constant, i64::wrapping_add) / form.divisor).into();
+            }
+        }
+        step
+    }
+
+    fn values(&self) -> &[Int] {
+        &self.values
+    }
+}
+
+impl<W: Word> Run for Search<W> {
+    fn restart(&mut self, fixed: &[(Var, Int)]) {
+        self.roots = General::over(&self.program.net, fixed, self.program.roots.clone());
+        self.roots_are_over = false;
+        self.stacks.iter_mut().for_each(|stack| stack.len = 0);
+        self.allow();
+    }
+
+    fn drain(&mut self, budget: &mut Work, leaves: &mut dyn FnMut(&[u64])) -> bool {
+        let mut free = Vec::new();
+        loop {
+            match (self.grow(budget, false), self.stacks.last_mut()) {
+                (Step::Found, Some(stack)) => {
+                    free.clear();
+                    free.extend(stack.rows[FREE][..std::mem::take(&mut stack.len)].iter().map(|&word| word.into()));
+                    leaves(&free);
+                }
+                (step, _) => return step == Step::Done,
+            }
+        }
+    }
+
+    fn probe(&mut self, size: usize, chance: &mut Chance) -> Probe {
+        let (mut probe, mut weight) = (Probe::default(), 1.0);
+        let (mut nodes, mut budget) = (Vec::new(), PROBED_ROOTS);
+        while let Some(root) = self.next_root(&mut budget) {
+            nodes.extend(root);
+        }
+        probe.nanoseconds = 3.0 * (PROBED_ROOTS - budget) as f64;
+        for depth in 0..=self.program.levels.len() {
+            let width = self.stacks[depth].rows.len();
+            let parents = std::mem::take(&mut nodes);
+            let count = parents.len() / width;
+            if depth == self.program.levels.len() {
+                probe.solutions = weight * count as f64;
+                break;
+            }
+            // Evenly spaced picks from a random start give every node the same chance.
+            let stride = (count as f64 / size as f64).max(1.0);
+            let start = chance.fraction() * stride;
+            let picks: Vec<usize> =
+                (0..size).map(|pick| (start + pick as f64 * stride) as usize).filter(|&node| node < count).collect();
+            weight *= stride;
+            for batch in picks.chunks(BATCH) {
+                batch.iter().for_each(|&node| self.push(depth, &parents[node * width..][..width]));
+                if depth == 0 {
+                    self.open();
+                }
+                while self.stacks[depth].len > 0 {
+                    probe.nanoseconds += weight * self.expand(depth) as f64 * self.price(depth);
+                    self.take(depth + 1, &mut nodes);
+                }
+            }
+        }
+        probe
+    }
+}
+
+/// The work that a probe spends on listing roots. Few puzzles have more than one for each sum.
+const PROBED_ROOTS: Work = 3_000_000;
+
+impl<W: Word> Search<W> {
+    /// About how many nanoseconds it takes to try one candidate at `depth`, as measured with 256-bit vectors.
+    fn price(&self, depth: usize) -> f64 {
+        let (level, next) = (&self.program.levels[depth], self.program.levels.get(depth + 1));
+        let passes = level.forced.len() + level.checks.len() + next.map_or(0, |next| next.sieves.len());
+        (0.6 + 0.25 * level.gains.len() as f64 + 0.16 * passes as f64) * if W::BITS == 64 { 2.5 } else { 1.0 }
+    }
+}
+
+const _: () = assert!(CANDIDATES == 0, "squeezing keeps the lanes whose first row is not zero");

@@ -1,0 +1,99 @@
+//! The kernel's scalar twin: the same program run one node and one value at a time, in plain arithmetic.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::fields::Field;
+use super::program::{Check, Sieve};
+use super::run::{Run, Search};
+use super::word::Word;
+use super::{Options, Program};
+use crate::engines::general::{General, tightened};
+use crate::engines::walk::Walk;
+use crate::model::Model;
+use crate::monitor::Unwatched;
+use crate::puzzle::Puzzle;
+
+fn leaves(program: &Program, depth: usize, free: u64, words: &[u64], found: &mut Vec<u64>) {
+    let Some(level) = program.levels.get(depth) else { return found.push(free) };
+    let read = |words: &[u64], field: Field| (words[field.column] >> field.shift & field.mask) as i64 + field.low;
+    let fits = |free: u64, cell: usize, value: i64| {
+        program.net.model.domains[cell].contains(value.into()) && free >> value & 1 == 1
+    };
+    let along = |k: i64, mirrored: bool, x: i64| if mirrored { k - x } else { k + x };
+    for x in (0..64).filter(|&x| fits(free, level.cell, x)) {
+        let sifted = level.sieves.iter().all(|&(field, sieve)| match sieve {
+            Sieve::Free { cell, mirrored } => fits(free, cell, along(read(words, field), mirrored, x)),
+            Sieve::AtMost { bound, mirrored } => along(read(words, field), mirrored, x) <= bound,
+        });
+        let words = words
+            .iter()
+            .zip(&level.gains)
+            .map(|(word, gain)| word.wrapping_add(gain.wrapping_mul(x as u64)))
+            .collect_vec();
+        let left = level.forced.iter().try_fold(free ^ 1 << x, |free, forced| {
+            let times = read(&words, forced.field);
+            let value = times / forced.divisor;
+            (times % forced.divisor == 0 && fits(free, forced.cell, value)).then(|| free ^ 1 << value)
+        });
+        let passes = |free: &u64| {
+            level.checks.iter().all(|&(field, check)| match check {
+                Check::AtMost(bound) => read(&words, field) <= bound,
+                Check::Not(value) => read(&words, field) != value,
+                Check::Pair { a, b, mirrored } => {
+                    (0..64).any(|x| fits(*free, a, x) && fits(*free, b, along(read(&words, field), mirrored, x)))
+                }
+            })
+        };
+        left.filter(|free| sifted && passes(free)).inspect(|&free| leaves(program, depth + 1, free, &words, found));
+    }
+}
+
+fn scalar(program: &Program) -> Vec<u64> {
+    let (model, mut found) = (&program.net.model, Vec::new());
+    let roots: &mut dyn Walk = &mut General::over(&program.net, &[], program.roots.clone());
+    roots.each(&Unwatched, |values| {
+        let is_free = |&value: &i128| !program.roots.iter().any(|&var| var < model.cells && values[var] == value);
+        let word = |column: &super::fields::Column| {
+            program.roots.iter().fold(column.constant, |word, &var| {
+                word.wrapping_add(column.weights[var].wrapping_mul(values[var] as u64))
+            })
+        };
+        let free = model.pool.iter().filter(is_free).map(|value| 1u64 << value).sum();
+        leaves(program, 0, free, &program.columns.iter().map(word).collect_vec(), &mut found);
+        true
+    });
+    found.into_iter().sorted().collect()
+}
+
+fn vector<W: Word>(program: &Arc<Program>, vectors: fearless_simd::Level) -> Vec<u64> {
+    let (mut search, mut found) = (Search::<W>::new(program, &[]), Vec::new());
+    search.vectors = vectors;
+    assert!(search.drain(&mut { i64::MAX }, &mut |leaves| found.extend(leaves)));
+    found.into_iter().sorted().collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_vector_kernel_agrees_with_its_scalar_twin(
+        order in Just((0..8).collect_vec()).prop_shuffle(),
+        top in prop::sample::select(&[11, 32, 33, 64][..]),
+        weights in prop::array::uniform3(1..4),
+        rule in prop::sample::select(&["A < H", "2*B - 3*C <= 4", "A + G != 9", "E > D + 1"][..]),
+    ) {
+        let [a, b, c] = weights;
+        let puzzle = Puzzle::builder().values(&format!("1..10, {top}")).rule(rule).given("G", "2..9");
+        let puzzle = puzzle.line(&format!("{a}*A D F")).line(&format!("B {b}*C D")).line("E F G").line(&format!("C E {c}*H"));
+        let model = tightened(Model::new(&puzzle.build().unwrap()).unwrap()).unwrap();
+        let program = Arc::new(Program::new(&model, &[], &order, Options { lookahead: 8, listing: false }).unwrap());
+        let expected = scalar(&program);
+        for vectors in [fearless_simd::Level::new(), fearless_simd::Level::baseline()] {
+            prop_assert_eq!(&vector::<u64>(&program, vectors), &expected);
+            prop_assert!(program.is_wide || vector::<u32>(&program, vectors) == expected);
+        }
+    }
+}

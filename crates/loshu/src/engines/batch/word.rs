@@ -1,0 +1,70 @@
+//! The lanes of the kernel: 32 bits where the pool and the fields fit, else 64.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x8, u64x8};
+use num_traits::{PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingSub};
+
+/// How many nodes are moved at once.
+pub(super) const LANES: usize = 8;
+
+pub(crate) trait Word:
+    PrimInt + WrappingAdd + WrappingMul + WrappingNeg + WrappingSub + Send + Sync + Into<u64> + 'static
+{
+    const BITS: i64;
+
+    /// The low bits of `value`.
+    fn cut(value: u64) -> Self;
+
+    /// Shifts that give 0 for a distance of the word's width or more, which takes in every negative one.
+    fn up(self, by: Self) -> Self;
+    fn down(self, by: Self) -> Self;
+
+    /// The position of the only bit that is set.
+    fn position(self) -> Self;
+
+    /// In each of `rows`, copies the lanes at `from` whose first row is not zero to `to`, and says how many.
+    fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [[Self; N]], from: usize, to: usize) -> usize;
+}
+
+macro_rules! word {
+    ($word:ty, $vector:ident, $position:expr) => {
+        impl Word for $word {
+            const BITS: i64 = <$word>::BITS as i64;
+
+            #[inline(always)]
+            fn cut(value: u64) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn up(self, by: Self) -> Self {
+                if by < Self::BITS.into() { self.wrapping_shl(by as u32) } else { 0 }
+            }
+
+            #[inline(always)]
+            fn down(self, by: Self) -> Self {
+                if by < Self::BITS.into() { self.wrapping_shr(by as u32) } else { 0 }
+            }
+
+            #[inline(always)]
+            fn position(self) -> Self {
+                $position(self)
+            }
+
+            #[inline(always)]
+            fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [[Self; N]], from: usize, to: usize) -> usize {
+                let (from, to) = (from.min(N - LANES), to.min(N - LANES));
+                let keep = !$vector::from_slice(simd, &rows[0][from..from + LANES]).simd_eq($vector::splat(simd, 0));
+                for row in rows {
+                    let lanes = $vector::from_slice(simd, &row[from..from + LANES]);
+                    lanes.compress(keep).store_slice(&mut row[to..to + LANES]);
+                }
+                keep.to_bitmask().count_ones() as usize
+            }
+        }
+    };
+}
+
+// Few processors count zeros in vectors, but a power of two converts to a float whose exponent is its position.
+word!(u32, u32x8, |bit: u32| ((bit as i32 as f32).to_bits() >> 23 & 0xff).wrapping_sub(127));
+word!(u64, u64x8, |bit: u64| u64::from(bit.trailing_zeros()));

@@ -1,0 +1,161 @@
+//! Backtracking with narrowing bounds: the engine that takes every model.
+
+mod bounds;
+
+use std::sync::Arc;
+
+pub(crate) use bounds::{Bounds, Network};
+
+use super::walk::{Step, Walk, Work};
+use crate::chance::Chance;
+use crate::model::{Int, Model, Var};
+
+/// A range wider than this is halved, not stepped through.
+const NARROW: Int = 64;
+
+pub(crate) struct General {
+    net: Arc<Network>,
+    /// `None` once the walk is over.
+    bounds: Option<Bounds>,
+    /// The variables to settle; the walk visits each way to do so that the bounds do not refute.
+    targets: Vec<Var>,
+    /// For each choice made: the trail before it, and the other half of the variable's range.
+    choices: Vec<(usize, Var, Int, Int)>,
+    dead_end: bool,
+    chance: Option<Chance>,
+    urgency: Vec<usize>,
+}
+
+/// The model with its bounds narrowed, unless that shows it to have no solution.
+pub(crate) fn tightened(model: Model) -> Option<Model> {
+    let net = Network::new(model);
+    let bounds = Bounds::new(&net, &[]).ok()?;
+    let mut model = Arc::into_inner(net)?.model;
+    model.domains.iter_mut().enumerate().for_each(|(var, domain)| domain.narrow(bounds.low[var], bounds.high[var]));
+    Some(model)
+}
+
+impl General {
+    pub fn new(net: &Arc<Network>, fixed: &[(Var, Int)]) -> Self {
+        Self::over(net, fixed, (0..net.model.domains.len()).collect())
+    }
+
+    pub fn over(net: &Arc<Network>, fixed: &[(Var, Int)], targets: Vec<Var>) -> Self {
+        let bounds = Bounds::new(net, fixed).ok();
+        Self {
+            net: net.clone(),
+            bounds,
+            targets,
+            choices: Vec::new(),
+            dead_end: false,
+            chance: None,
+            urgency: Vec::new(),
+        }
+    }
+
+    /// Makes the walk try values in a random order.
+    pub fn shuffled(self, chance: Chance) -> Self {
+        Self { chance: Some(chance), ..self }
+    }
+
+    pub fn bounds(&self) -> Option<&Bounds> {
+        self.bounds.as_ref()
+    }
+
+    /// The open variable with the fewest values, favouring those whose lines are nearly full.
+    fn choose(&mut self) -> Option<Var> {
+        let (bounds, model) = (self.bounds.as_mut()?, &self.net.model);
+        let (first, second) = {
+            let mut open = self.targets.iter().copied().filter(|&var| bounds.is_open(var));
+            (open.next()?, open.next())
+        };
+        if second.is_none() {
+            return Some(first);
+        }
+        self.urgency.clear();
+        self.urgency.resize(model.domains.len(), model.domains.len());
+        let mut note = |vars: &mut dyn Iterator<Item = Var>, open: usize| {
+            vars.for_each(|var| self.urgency[var] = self.urgency[var].min(open))
+        };
+        for equation in model.equations() {
+            note(&mut equation.vars(), equation.vars().filter(|&var| bounds.is_open(var)).count());
+            bounds.work += equation.terms.len() as Work;
+        }
+        for product in &model.products {
+            let open = product.factors.iter().chain([&product.result]).filter(|&&var| bounds.is_open(var)).count();
+            note(&mut product.factors.iter().copied(), open);
+        }
+        let score =
+            |&var: &Var| (bounds.high[var] - bounds.low[var] + 1).saturating_mul(self.urgency[var].pow(2) as Int);
+        self.targets.iter().copied().filter(|&var| bounds.is_open(var)).min_by_key(score)
+    }
+
+    /// One way down the tree at random: how many solutions and how much work it suggests there are in all.
+    pub fn probe(&mut self, chance: &mut Chance) -> (f64, f64) {
+        let Some(mark) = self.bounds.as_ref().map(Bounds::mark) else { return (0.0, 0.0) };
+        let (mut paths, mut work) = (1.0, 0.0);
+        while let (Some(var), Some(bounds)) = (self.choose(), self.bounds.as_mut()) {
+            let (low, width) = (bounds.low[var], bounds.high[var] - bounds.low[var] + 1);
+            let pieces = width.min(NARROW);
+            let piece = |index: Int| {
+                (
+                    low + width / pieces * index,
+                    if index + 1 == pieces { low + width } else { low + width / pieces * (index + 1) } - 1,
+                )
+            };
+            let here = bounds.mark();
+            let alive = (0..pieces).map(piece).filter(|&(low, high)| {
+                let alive = bounds.assume(&self.net, var, low, high).is_ok();
+                bounds.undo(&self.net, here);
+                alive
+            });
+            let alive: Vec<_> = alive.collect();
+            work += paths * std::mem::take(&mut bounds.work) as f64;
+            paths *= alive.len() as f64;
+            if alive
+                .get(chance.below(alive.len()))
+                .is_none_or(|&(low, high)| bounds.assume(&self.net, var, low, high).is_err())
+            {
+                break;
+            }
+        }
+        self.bounds.iter_mut().for_each(|bounds| bounds.undo(&self.net, mark));
+        (paths, work)
+    }
+}
+
+impl Walk for General {
+    fn advance(&mut self, budget: &mut Work) -> Step {
+        while *budget > 0 {
+            let next = if self.dead_end { None } else { self.choose() };
+            let Some(bounds) = &mut self.bounds else { return Step::Done };
+            let (var, low, high) = match next {
+                Some(var) => {
+                    let (low, high) = (bounds.low[var], bounds.high[var]);
+                    let split = match &mut self.chance {
+                        Some(chance) => low + (chance.bits() as Int) % (high - low),
+                        None if high - low > NARROW => low + (high - low) / 2,
+                        None => low,
+                    };
+                    let mut halves = [(low, split), (split + 1, high)];
+                    self.chance.iter_mut().for_each(|chance| chance.shuffle(&mut halves));
+                    self.choices.push((bounds.mark(), var, halves[1].0, halves[1].1));
+                    (var, halves[0].0, halves[0].1)
+                }
+                None if !std::mem::replace(&mut self.dead_end, true) => return Step::Found,
+                None => {
+                    let Some((mark, var, low, high)) = self.choices.pop() else { return Step::Done };
+                    bounds.undo(&self.net, mark);
+                    (var, low, high)
+                }
+            };
+            self.dead_end = bounds.assume(&self.net, var, low, high).is_err();
+            *budget -= 10 + std::mem::take(&mut bounds.work);
+        }
+        Step::Paused
+    }
+
+    fn values(&self) -> &[Int] {
+        self.bounds.as_ref().map_or(&[], |bounds| &bounds.low)
+    }
+}

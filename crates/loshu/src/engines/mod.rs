@@ -1,0 +1,32 @@
+//! The ways to search a model, and the one selector that chooses among them.
+
+pub(crate) mod batch;
+pub(crate) mod general;
+mod naive;
+mod recipe;
+mod select;
+pub(crate) mod walk;
+
+pub(crate) use recipe::{Recipe, Walker};
+pub(crate) use select::{Offer, Survey};
+
+use crate::choice::choice;
+use crate::error::Error;
+
+choice! {
+    /// A way to search. Left alone, loshu chooses by the structure of the puzzle and by sampled cost.
+    Engine, "engine" {
+        /// Tries every arrangement. It is slow and obviously right.
+        Naive = "naive",
+        /// A planned order, bit sets and vectors, for up to 64 values.
+        Batch = "batch",
+        /// Backtracking with bounds, for every puzzle.
+        General = "general",
+    }
+}
+
+impl Engine {
+    pub(crate) fn refuses(self, why: &str) -> Error {
+        Error::new(format!("the `{self}` engine cannot take this puzzle: {why}")).with_help("leave out `--engine`")
+    }
+}

@@ -1,0 +1,79 @@
+//! What every engine offers: a count of one unit of work, or a walk through the solutions that can pause.
+
+use num_bigint::BigUint;
+
+use crate::model::{Int, Var};
+use crate::monitor::Monitor;
+
+/// Work in steps of a few nanoseconds. Budgets count work, not time, so that answers never depend on a clock.
+pub(crate) type Work = i64;
+
+/// The work between two looks at the monitor: about a millisecond.
+pub(crate) const SLICE: Work = 300_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Found,
+    /// The budget ran out; the walk can go on.
+    Paused,
+    Done,
+}
+
+pub(crate) trait Walk: Send {
+    /// Goes on to the next solution, spending from `budget`.
+    fn advance(&mut self, budget: &mut Work) -> Step;
+
+    /// The value of every variable in the solution just found.
+    fn values(&self) -> &[Int];
+}
+
+impl dyn Walk + '_ {
+    /// Visits solutions until they end, which gives true, or until `visit` or the monitor says to stop.
+    pub fn each(&mut self, monitor: &dyn Monitor, mut visit: impl FnMut(&[Int]) -> bool) -> bool {
+        let mut budget = SLICE;
+        loop {
+            match self.advance(&mut budget) {
+                Step::Found if visit(self.values()) => budget -= 20,
+                Step::Paused if !monitor.should_stop() => budget = SLICE,
+                step => return step == Step::Done,
+            }
+        }
+    }
+
+    pub fn tally(&mut self, monitor: &dyn Monitor) -> Tally {
+        let mut count = 0u64;
+        let complete = self.each(monitor, |_| {
+            count += 1;
+            true
+        });
+        Tally { count: count.into(), complete }
+    }
+}
+
+/// The solutions counted, which are all of them only if it is complete.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub count: BigUint,
+    pub complete: bool,
+}
+
+impl Tally {
+    pub fn exactly(count: impl Into<BigUint>) -> Self {
+        Self { count: count.into(), complete: true }
+    }
+
+    pub fn add(&mut self, times: &BigUint, other: &Self) {
+        self.count += times * &other.count;
+        self.complete &= other.complete;
+    }
+}
+
+/// An engine made ready for one model and one list of variables that each unit of work fixes.
+pub(crate) trait Counter: Send + Sync {
+    /// Into how many parts the engine itself divides a unit, for threads to share.
+    fn parts(&self) -> usize {
+        1
+    }
+
+    fn count(&self, fixed: &[(Var, Int)], part: usize, monitor: &dyn Monitor) -> Tally;
+}

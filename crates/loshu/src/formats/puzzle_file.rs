@@ -1,0 +1,128 @@
+//! Reads the keys of a puzzle file, whether it was TOML or JSON.
+
+use itertools::Itertools;
+
+use super::tree::{Kind, Node};
+use crate::error::{Error, Result, quoted, suggestion};
+use crate::puzzle::geometry::Point;
+use crate::puzzle::{Placement, PuzzleBuilder, Text, scanner};
+
+pub(super) const KEYS: &[&str] = &[
+    "title",
+    "cells",
+    "values",
+    "repeats",
+    "lines",
+    "sum",
+    "operation",
+    "rules",
+    "distinct",
+    "given",
+    "picture",
+    "positions",
+];
+
+pub(super) fn read(root: &Node) -> Result<PuzzleBuilder> {
+    let mut puzzle = PuzzleBuilder::default();
+    for (key, node) in table(root, "{\"lines\": [\"A B C\", \"C D E\"]}")? {
+        match &**key {
+            _ if matches!(node.kind, Kind::Null) && KEYS.contains(&&**key) => {}
+            "$schema" => {}
+            "title" => puzzle.title = Some(word(node, "title = \"My star\"")?.to_string()),
+            "cells" => puzzle.cells = Some(joined(node, "cells = \"A B C\"")?),
+            "values" => puzzle.values = Some(values(node, "values = \"1..9\"")?),
+            "sum" => puzzle.sum = Some(values(node, "sum = 26")?),
+            "operation" => puzzle.operation = Some(word(node, "operation = \"product\"")?),
+            "lines" => puzzle.lines = each(node, |line| joined(line, "lines = [\"A B C\", \"C D E\"]"))?,
+            "rules" => puzzle.rules = each(node, |rule| word(rule, "rules = [\"A < B\"]"))?,
+            "distinct" => puzzle.distinct = each(node, |group| joined(group, "distinct = [\"A B C\"]"))?,
+            "repeats" => match node.kind {
+                Kind::Flag(repeats) => puzzle.repeats = Some(repeats),
+                _ => return Err(expected(node, "true or false", "repeats = true")),
+            },
+            "given" => {
+                for (cell, node) in cell_table(node, "given = { A = 8 }")? {
+                    puzzle.given.push((cell.clone(), values(node, "A = 8")?));
+                }
+            }
+            "picture" | "positions" if puzzle.placement.is_some() => {
+                return Err(key.error("a puzzle has a `picture` or `positions`, not both").with_help("remove one"));
+            }
+            "picture" => puzzle.placement = Some(Placement::Picture(picture(node)?)),
+            "positions" => {
+                let positions = cell_table(node, "positions = { A = [0, 1] }")?.iter();
+                let positions = positions.map(|(cell, node)| Ok((cell.clone(), point(node)?)));
+                puzzle.placement = Some(Placement::Positions(positions.collect::<Result<_>>()?));
+            }
+            _ => return Err(key.error(format!("unknown key {}", quoted(key))).with_help(suggestion(key, KEYS))),
+        }
+    }
+    Ok(puzzle)
+}
+
+fn expected(node: &Node, what: &str, example: &str) -> Error {
+    node.text.error(format!("expected {what}")).with_help(format!("write it as in `{example}`"))
+}
+
+fn table<'a>(node: &'a Node, example: &str) -> Result<&'a [(Text, Node)]> {
+    match &node.kind {
+        Kind::Table(entries) => Ok(entries),
+        _ => Err(expected(node, "a table", example)),
+    }
+}
+
+/// A table by cell. In TOML a key typed below its heading falls into it, which is worth a word of its own.
+fn cell_table<'a>(node: &'a Node, example: &str) -> Result<&'a [(Text, Node)]> {
+    let entries = table(node, example)?;
+    match entries.iter().find(|(key, _)| KEYS.contains(&&**key)) {
+        Some((key, _)) => Err(key
+            .error(format!("{} stands in a table of cells", quoted(key)))
+            .with_help("move it above the first heading in brackets")),
+        None => Ok(entries),
+    }
+}
+
+fn word(node: &Node, example: &str) -> Result<Text> {
+    match node.kind {
+        Kind::Word => Ok(node.text.clone()),
+        _ => Err(expected(node, "text or a number", example)),
+    }
+}
+
+/// Reads the items of a list, or one item that stands alone.
+fn each<T>(node: &Node, read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+    match &node.kind {
+        Kind::List(items) => items.iter().map(read).collect(),
+        _ => Ok(vec![read(node)?]),
+    }
+}
+
+fn values(node: &Node, example: &str) -> Result<Vec<Text>> {
+    each(node, |item| word(item, example))
+}
+
+fn glued(node: &Node, glue: &str, example: &str) -> Result<Text> {
+    let words = values(node, example)?;
+    Ok(if let [word] = &words[..] {
+        word.clone()
+    } else {
+        node.text.reading_as(&words.iter().map(|word| &**word).join(glue))
+    })
+}
+
+fn joined(node: &Node, example: &str) -> Result<Text> {
+    glued(node, " ", example)
+}
+
+fn picture(node: &Node) -> Result<Text> {
+    glued(node, "\n", "picture = \"A B C\"")
+}
+
+fn point(node: &Node) -> Result<Point> {
+    let example = "A = [0, 1]";
+    match each(node, |item| Ok(scanner::number(&word(item, example)?)?.to_f64()))?[..] {
+        [x, y] => Ok([x, y, 0.0]),
+        [x, y, z] => Ok([x, y, z]),
+        _ => Err(expected(node, "two or three coordinates", example)),
+    }
+}

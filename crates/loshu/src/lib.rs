@@ -1,0 +1,54 @@
+//! Equal-sum figures: put numbers in the cells of a square, star, ring or any graph so that every line has the
+//! same total.
+//!
+//! ```
+//! use loshu::{Count, Puzzle, Symmetry};
+//!
+//! let puzzle = Puzzle::builtin("hexagram")?;
+//! let classes = puzzle.search().up_to(Symmetry::Reflections).count()?;
+//! assert_eq!(classes, Count::Exact(80u32.into()));
+//! # Ok::<(), loshu::Error>(())
+//! ```
+//!
+//! Start at [`Puzzle`], and ask it questions through [`Search`]. All arithmetic is exact. The library reads no
+//! file, clock or entropy and prints nothing: the caller hands in text, a seed and a [`Monitor`].
+
+// Each module uses only those above it, though any may add methods to `Puzzle`.
+mod choice;
+mod error;
+mod number;
+
+mod chance;
+mod limits;
+mod monitor;
+
+mod puzzle;
+
+mod figures;
+mod formats;
+
+mod algebra;
+
+mod model;
+
+mod symmetry;
+
+mod engines;
+
+mod search;
+
+mod draw;
+
+mod report;
+
+pub use engines::Engine;
+pub use error::{Error, ErrorKind, Result};
+pub use figures::{FAMILIES, Family};
+pub use limits::MAX_INPUT_BYTES;
+pub use monitor::Monitor;
+pub use number::{Natural, Number};
+pub use puzzle::verify::Problem;
+pub use puzzle::{Puzzle, PuzzleBuilder};
+pub use report::{Answer, Format, Style, counts_table};
+pub use search::{Count, Counts, Outcome, Search, Solution, Solutions, Verdict};
+pub use symmetry::Symmetry;

@@ -1,0 +1,32 @@
+//! The sizes past which input is refused. They keep reading quick and every later sum within 128 bits.
+
+use crate::error::Error;
+use crate::number::grouped;
+
+/// The largest input that is read, in bytes. For a workbook this is the unpacked size.
+pub const MAX_INPUT_BYTES: usize = 16 << 20;
+pub(crate) const MAX_CELLS: usize = 40_000;
+pub(crate) const MAX_TERMS: usize = 1_000_000;
+pub(crate) const MAX_DEPTH: usize = 32;
+pub(crate) const MAX_VALUE: i64 = 1_000_000_000_000_000;
+pub(crate) const MAX_PRIME: i64 = 10_000_000;
+/// No number within the limit on values is longer than this, so reading can stop early.
+pub(crate) const MAX_BITS: u64 = 192;
+
+pub(crate) fn too_many_bytes() -> Error {
+    Error::new("the input is larger than the limit of 16 MiB")
+}
+
+pub(crate) fn too_many_cells() -> Error {
+    Error::new(format!("the figure has more than the limit of {} cells", grouped(MAX_CELLS)))
+        .with_help("try a smaller figure")
+}
+
+pub(crate) fn too_many_terms() -> Error {
+    Error::new(format!("the lines and rules have more than the limit of {} terms", grouped(MAX_TERMS)))
+}
+
+pub(crate) fn too_large() -> Error {
+    Error::new("a number is past the limit of 10^15 once brought to a common denominator")
+        .with_help("use smaller numbers, or fractions with smaller denominators")
+}

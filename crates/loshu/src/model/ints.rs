@@ -1,0 +1,64 @@
+//! Sets of whole numbers that may be far too long to list.
+
+use itertools::Itertools;
+
+use super::Int;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Progression {
+    pub first: Int,
+    pub step: Int,
+    pub last: Int,
+}
+
+impl Progression {
+    fn at_least(self, value: Int) -> Option<Int> {
+        let past = (value - self.first).max(0);
+        let found = self.first + if self.step == 1 { past } else { (past + self.step - 1) / self.step * self.step };
+        (found <= self.last).then_some(found)
+    }
+
+    fn at_most(self, value: Int) -> Option<Int> {
+        let past = value.min(self.last) - self.first;
+        (past >= 0).then(|| self.first + if self.step == 1 { past } else { past / self.step * self.step })
+    }
+}
+
+/// Whole numbers, each as often as it is listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ints {
+    /// Ascending.
+    pub singles: Vec<Int>,
+    pub runs: Vec<Progression>,
+}
+
+impl Ints {
+    pub fn at_least(&self, value: Int) -> Option<Int> {
+        let single = self.singles.get(self.singles.partition_point(|&v| v < value)).copied();
+        self.runs.iter().filter_map(|run| run.at_least(value)).chain(single).min()
+    }
+
+    pub fn at_most(&self, value: Int) -> Option<Int> {
+        let single = self.singles[..self.singles.partition_point(|&v| v <= value)].last().copied();
+        self.runs.iter().filter_map(|run| run.at_most(value)).chain(single).max()
+    }
+
+    pub fn copies(&self, value: Int) -> usize {
+        let listed = self.singles.partition_point(|&v| v <= value) - self.singles.partition_point(|&v| v < value);
+        listed + self.runs.iter().filter(|run| run.at_least(value) == Some(value)).count()
+    }
+
+    /// How many there are, copies included.
+    pub fn size(&self) -> Int {
+        self.runs.iter().map(|run| (run.last - run.first) / run.step + 1).sum::<Int>() + self.singles.len() as Int
+    }
+
+    /// All of them in ascending order, copies included.
+    pub fn iter(&self) -> impl Iterator<Item = Int> {
+        let run = |run: &Progression| {
+            let run = *run;
+            (0..=(run.last - run.first) / run.step).map(move |index| run.first + index * run.step)
+        };
+        self.runs.iter().map(run).kmerge().merge(self.singles.iter().copied())
+    }
+}

@@ -1,0 +1,155 @@
+//! A puzzle with a finite pool, in whole numbers: the form that the engines search.
+//!
+//! The pool is shifted to start at 0 and divided by its common step, so fractions, decimals and 101..112 all cost
+//! what 1..12 costs. The variables are the cells, then the totals; the cells determine every total.
+
+mod ints;
+mod lower;
+
+use std::sync::Arc;
+
+pub(crate) use ints::{Ints, Progression};
+
+use crate::number::Number;
+
+/// Building a model checks that no constraint can overflow this.
+pub(crate) type Int = i128;
+pub(crate) type Var = usize;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub cells: usize,
+    pub domains: Vec<Domain>,
+    pub pool: Arc<Ints>,
+    pub repeats: bool,
+    /// No two cells can hold the same value.
+    pub values_differ: bool,
+    /// Every solution uses up the pool.
+    pub whole_pool: bool,
+    pub constraints: Vec<Constraint>,
+    /// Consequences of the equations, which help to narrow bounds.
+    pub implied: Vec<Constraint>,
+    pub products: Vec<Product>,
+    /// Groups of variables that must differ, besides what the pool demands.
+    pub different: Vec<Vec<Var>>,
+    pub sum: Option<Var>,
+    scales: Arc<Vec<Scale>>,
+}
+
+/// A variable `x` stands for the number `offset + step × x`.
+#[derive(Clone, Debug)]
+struct Scale {
+    offset: Number,
+    step: Number,
+}
+
+/// The values that a variable may take. A cell's must also be in the pool.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Domain {
+    pub low: Int,
+    pub high: Int,
+    pub within: Option<Arc<Ints>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Test {
+    Equal,
+    Unequal,
+    AtMost,
+}
+
+/// Weighted variables, in ascending order and each once, compared with a bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Constraint {
+    pub terms: Vec<(Var, Int)>,
+    pub test: Test,
+    pub bound: Int,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Product {
+    pub factors: Vec<Var>,
+    pub result: Var,
+}
+
+impl Domain {
+    pub fn only(&self) -> Option<Int> {
+        (self.low == self.high).then_some(self.low)
+    }
+
+    pub fn contains(&self, value: Int) -> bool {
+        (self.low..=self.high).contains(&value) && self.within.as_ref().is_none_or(|within| within.copies(value) > 0)
+    }
+
+    pub fn narrow(&mut self, low: Int, high: Int) {
+        (self.low, self.high) = (self.low.max(low), self.high.min(high));
+    }
+}
+
+impl Constraint {
+    pub fn vars(&self) -> impl Iterator<Item = Var> + Clone {
+        self.terms.iter().map(|&(var, _)| var)
+    }
+
+    pub fn total(&self, values: &[Int]) -> Int {
+        self.terms.iter().map(|&(var, weight)| weight * values[var]).sum()
+    }
+
+    pub fn holds(&self, total: Int) -> bool {
+        match self.test {
+            Test::Equal => total == self.bound,
+            Test::Unequal => total != self.bound,
+            Test::AtMost => total <= self.bound,
+        }
+    }
+}
+
+impl Model {
+    pub fn equations(&self) -> impl Iterator<Item = &Constraint> + Clone {
+        self.constraints.iter().filter(|constraint| constraint.test == Test::Equal)
+    }
+
+    /// One more than the highest value of the pool.
+    pub fn span(&self) -> Int {
+        self.pool.at_most(Int::MAX / 2).map_or(0, |highest| highest + 1)
+    }
+
+    /// The number that `value` of `var` stands for.
+    pub fn number(&self, var: Var, value: Int) -> Number {
+        let scale = &self.scales[var];
+        Number::whole(value) * &scale.step + &scale.offset
+    }
+
+    /// The value of `var` that stands for `number`, if one does.
+    pub fn value(&self, var: Var, number: &Number) -> Option<Int> {
+        let scale = &self.scales[var];
+        ((number - &scale.offset) / &scale.step).to_i128()
+    }
+
+    pub fn fix(&mut self, var: Var, value: Int) {
+        self.domains[var].narrow(value, value);
+    }
+
+    /// The same model with some variables fixed.
+    pub fn with(&self, fixed: &[(Var, Int)]) -> Self {
+        let mut model = self.clone();
+        fixed.iter().for_each(|&(var, value)| model.fix(var, value));
+        model
+    }
+
+    /// The values that `var` may take, in ascending order and each once.
+    pub fn choices(&self, var: Var) -> impl Iterator<Item = Int> {
+        let domain = &self.domains[var];
+        let next = move |mut value: Int| {
+            while value <= domain.high {
+                let in_pool = if var < self.cells { self.pool.at_least(value)? } else { value };
+                match domain.within.as_ref().map_or(Some(in_pool), |within| within.at_least(in_pool))? {
+                    same if same == value => return Some(value),
+                    later => value = later,
+                }
+            }
+            None
+        };
+        std::iter::successors(next(domain.low), move |value| next(value + 1))
+    }
+}

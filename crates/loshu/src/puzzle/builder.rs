@@ -1,0 +1,157 @@
+//! A puzzle as it was written down, before it is checked. Every reader and every built-in figure makes one.
+
+use std::fmt::Display;
+
+use super::geometry::Point;
+use super::text::{Text, is_separator};
+use super::{Puzzle, Reading};
+use crate::error::Result;
+use crate::number::Number;
+
+/// Collects the parts of a puzzle, in the notation of the puzzle file. Nothing is checked until [`Self::build`].
+///
+/// ```
+/// let cross = loshu::Puzzle::builder()
+///     .line("A C E")
+///     .line("B C D")
+///     .values("1..5")
+///     .given("C", 1)
+///     .rule("A < E")
+///     .build()?;
+/// assert_eq!(cross.search().count()?.to_string(), "4");
+/// # Ok::<(), loshu::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct PuzzleBuilder {
+    pub(crate) title: Option<String>,
+    pub(crate) cells: Option<Text>,
+    pub(crate) values: Option<Vec<Text>>,
+    pub(crate) default_pool: DefaultPool,
+    pub(crate) repeats: Option<bool>,
+    pub(crate) lines: Vec<Text>,
+    pub(crate) sum: Option<Vec<Text>>,
+    pub(crate) operation: Option<Text>,
+    pub(crate) rules: Vec<Text>,
+    pub(crate) distinct: Vec<Text>,
+    /// A later entry for a cell replaces an earlier one.
+    pub(crate) given: Vec<(Text, Vec<Text>)>,
+    pub(crate) placement: Option<Placement>,
+    pub(crate) reading: Reading,
+    /// The place to blame for something that is missing.
+    pub(crate) origin: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Placement {
+    Picture(Text),
+    Positions(Vec<(Text, Point)>),
+}
+
+/// The pool of a puzzle that names none.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum DefaultPool {
+    #[default]
+    OneToN,
+    /// 1..n if the givens and the sum, which 1..n would force to this value, allow it; otherwise any numbers.
+    Guess { forced_sum: Option<Number> },
+}
+
+impl PuzzleBuilder {
+    /// Sets the title.
+    pub fn title(mut self, title: &str) -> Self {
+        self.title = Some(title.to_owned());
+        self
+    }
+
+    /// Lists all the cells, as in `"A B C"`, in the order in which answers give their values.
+    pub fn cells(mut self, names: &str) -> Self {
+        self.cells = Some(Text::new("cells", names));
+        self
+    }
+
+    /// Sets the pool, as in `"1..6, 8, 10"`, `"1.."` or `"any"`. The default is 1..n for n cells.
+    pub fn values(mut self, values: &str) -> Self {
+        self.values = Some(vec![Text::new("values", values)]);
+        self
+    }
+
+    /// Sets whether a value may be used any number of times.
+    pub fn repeats(mut self, repeats: bool) -> Self {
+        self.repeats = Some(repeats);
+        self
+    }
+
+    /// Adds a line, as in `"A B C"`, `"2*A B"` or `"A B C = 16"`.
+    pub fn line(mut self, line: &str) -> Self {
+        self.lines.push(Text::new("line", line));
+        self
+    }
+
+    /// Sets the common total: a number, a set such as `"11..41"`, `"any"`, `"distinct"` or `"consecutive"`.
+    pub fn sum(mut self, sum: impl Display) -> Self {
+        self.sum = Some(vec![Text::new("sum", sum.to_string())]);
+        self
+    }
+
+    /// Sets how the cells of a line combine: `"sum"` or `"product"`.
+    pub fn operation(mut self, operation: &str) -> Self {
+        self.operation = Some(Text::new("operation", operation));
+        self
+    }
+
+    /// Adds a linear rule, as in `"A + B < C = sum"`.
+    pub fn rule(mut self, rule: &str) -> Self {
+        self.rules.push(Text::new("rule", rule));
+        self
+    }
+
+    /// Adds a group of cells whose values must differ even where values repeat; `"lines"` makes every line one.
+    pub fn distinct(mut self, cells: &str) -> Self {
+        self.distinct.push(Text::new("distinct", cells));
+        self
+    }
+
+    /// Gives a cell its value, or the values that it may take, in place of what was given for it before.
+    pub fn given(mut self, cell: &str, values: impl Display) -> Self {
+        self.given.push((Text::new("given", cell), vec![Text::new("given", values.to_string())]));
+        self
+    }
+
+    /// Does [`Self::given`] for each entry of a list such as `"A=8,B=1..4,C=1,3,5"`.
+    pub fn givens(mut self, list: &str) -> Result<Self> {
+        let list = Text::new("given", list);
+        let name_at = |part: &str| part.trim_end().rfind(is_separator).map_or(0, |at| part.ceil_char_boundary(at + 1));
+        let mut parts = list.split('=').peekable();
+        let mut name = parts.next().filter(|_| list.contains('=')).ok_or_else(|| {
+            list.error("expected `=` between a cell and its value").with_help("write givens as in `A=8,B=1`")
+        })?;
+        while let Some(part) = parts.next() {
+            let (values, next) = part.split_at(if parts.peek().is_some() { name_at(part) } else { part.len() });
+            self.given.push((list.piece(name.trim()), vec![list.piece(values)]));
+            name = next;
+        }
+        Ok(self)
+    }
+
+    /// Lays the cells out by a monospace picture of their names.
+    pub fn picture(mut self, picture: &str) -> Self {
+        self.placement = Some(Placement::Picture(Text::new("picture", picture)));
+        self
+    }
+
+    /// Places one cell at `[x, y, z]`, with y downwards. A flat figure has z = 0 throughout.
+    pub fn position(mut self, cell: &str, point: [f64; 3]) -> Self {
+        let entry = (Text::new("positions", cell), point);
+        match &mut self.placement {
+            Some(Placement::Positions(positions)) => positions.push(entry),
+            other => *other = Some(Placement::Positions(vec![entry])),
+        }
+        self
+    }
+
+    /// Checks everything and makes the puzzle.
+    pub fn build(self) -> Result<Puzzle> {
+        super::assemble::puzzle(self)
+    }
+}

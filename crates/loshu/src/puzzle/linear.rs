@@ -1,0 +1,164 @@
+//! Linear expressions over cells and the common sum, and the rules made of them.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use crate::number::Number;
+
+/// A cell, by its place in the order of answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct CellId(u32);
+
+impl CellId {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Weighted cells, plus a multiple of the common sum, plus a constant.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Linear {
+    pub terms: Vec<(CellId, Number)>,
+    pub sum: Number,
+    pub constant: Number,
+}
+
+impl Linear {
+    pub fn cell(cell: CellId) -> Self {
+        Self::total_of([cell])
+    }
+
+    pub fn total_of(cells: impl IntoIterator<Item = CellId>) -> Self {
+        Self { terms: cells.into_iter().map(|cell| (cell, Number::ONE)).collect(), ..Self::default() }
+    }
+
+    pub fn common_sum() -> Self {
+        Self { sum: Number::ONE, ..Self::default() }
+    }
+
+    pub fn constant(constant: Number) -> Self {
+        Self { constant, ..Self::default() }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.terms.is_empty() && self.sum.is_zero()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = CellId> + Clone {
+        self.terms.iter().map(|&(cell, _)| cell)
+    }
+
+    /// The total of the cells' weights.
+    pub fn weight(&self) -> Number {
+        self.terms.iter().map(|(_, weight)| weight.clone()).sum()
+    }
+
+    /// Adds `factor` times `other`. A cell in both then stands twice, until [`Self::tidied`].
+    pub fn add(&mut self, factor: &Number, other: &Self) {
+        self.terms.extend(other.terms.iter().map(|(cell, weight)| (*cell, weight * factor)));
+        self.sum = &self.sum + &other.sum * factor;
+        self.constant = &self.constant + &other.constant * factor;
+    }
+
+    pub fn times(&self, factor: &Number) -> Self {
+        let mut product = Self::default();
+        product.add(factor, self);
+        product
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        let mut difference = self.clone();
+        difference.add(&-Number::ONE, other);
+        difference.tidied()
+    }
+
+    /// The same expression with each cell once, in cell order, and no weight of zero.
+    pub fn tidied(mut self) -> Self {
+        self.terms.sort_by_key(|&(cell, _)| cell);
+        let merge =
+            |a: (CellId, Number), b: (CellId, Number)| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) };
+        self.terms = self.terms.into_iter().coalesce(merge).filter(|(_, weight)| !weight.is_zero()).collect();
+        self
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = &Number> {
+        self.terms.iter().map(|(_, weight)| weight).chain([&self.sum, &self.constant])
+    }
+
+    /// The positive multiple whose numbers are whole and have no common factor.
+    pub fn primitive(&self) -> Self {
+        let step = Number::common_step(self.numbers());
+        if step.is_zero() { self.clone() } else { self.times(&(Number::ONE / step)) }
+    }
+
+    pub fn evaluate(&self, values: &[Number], sum: &Number) -> Number {
+        let cells: Number = self.terms.iter().map(|(cell, weight)| weight * &values[cell.index()]).sum();
+        cells + &self.sum * sum + &self.constant
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Relation {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::Unequal => "!=",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+        }
+    }
+
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rule {
+    pub left: Linear,
+    pub relation: Relation,
+    pub right: Linear,
+}
+
+impl Rule {
+    pub fn new(left: Linear, relation: Relation, right: Linear) -> Self {
+        Self { left, relation, right }
+    }
+
+    /// The rule as "expression `=`, `!=`, `<` or `<=` zero", in lowest whole numbers.
+    pub fn against_zero(&self) -> (Linear, Relation) {
+        let (difference, relation) = match self.relation {
+            Relation::Greater => (self.right.minus(&self.left), Relation::Less),
+            Relation::AtLeast => (self.right.minus(&self.left), Relation::AtMost),
+            relation => (self.left.minus(&self.right), relation),
+        };
+        (difference.primitive(), relation)
+    }
+
+    pub fn mentions_sum(&self) -> bool {
+        self.left.sum != self.right.sum
+    }
+}

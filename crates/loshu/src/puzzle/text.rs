@@ -1,0 +1,80 @@
+//! A piece of a user's input that remembers where it stood, so that an error can point at it.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use crate::error::Error;
+
+#[derive(Debug)]
+struct Source {
+    name: String,
+    text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Text {
+    source: Arc<Source>,
+    span: Range<usize>,
+    /// What the span stands for, where that is not the span itself, such as a string with escapes.
+    meaning: Option<Arc<str>>,
+}
+
+impl Text {
+    /// The whole of the file or option called `name`.
+    pub fn new(name: &str, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { span: 0..text.len(), source: Arc::new(Source { name: name.to_owned(), text }), meaning: None }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        match &self.meaning {
+            Some(meaning) => self.reading_as(&meaning[range]),
+            None => Self { span: self.span.start + range.start..self.span.start + range.end, ..self.clone() },
+        }
+    }
+
+    /// The piece that is `part`, which must be borrowed from this text.
+    pub fn piece(&self, part: &str) -> Self {
+        let start = part.as_ptr() as usize - self.as_ptr() as usize;
+        self.slice(start..start + part.len())
+    }
+
+    /// Other words that stand at the same place.
+    pub fn reading_as(&self, meaning: &str) -> Self {
+        Self { source: self.source.clone(), span: self.span.clone(), meaning: Some(meaning.into()) }
+    }
+
+    pub fn trimmed(&self) -> Self {
+        self.piece(self.trim())
+    }
+
+    /// The names or numbers in a list, however they are separated.
+    pub fn words(&self) -> impl Iterator<Item = Self> {
+        self.split(is_separator).filter(|word| !word.is_empty()).map(|word| self.piece(word))
+    }
+
+    /// Whether this is `keyword`, in any letter case.
+    pub fn is(&self, keyword: &str) -> bool {
+        self.trim().eq_ignore_ascii_case(keyword)
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        self.blame(Error::new(message))
+    }
+
+    pub fn blame(&self, error: Error) -> Error {
+        error.at(&self.source.name, &self.source.text, self.span.clone())
+    }
+}
+
+pub(crate) fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.meaning.as_deref().unwrap_or_else(|| &self.source.text[self.span.clone()])
+    }
+}

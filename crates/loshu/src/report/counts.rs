@@ -1,0 +1,145 @@
+//! A count in words, JSON and CSV. It always names its convention.
+
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+use serde_json::{Map, Value, json};
+
+use super::json::Exact;
+use super::sealed::{Json, Sealed};
+use super::words::{bar, convention, counted, table};
+use super::{Answer, Style};
+use crate::engines::Engine;
+use crate::number::grouped;
+use crate::search::{Count, Counts};
+use crate::symmetry::Symmetry;
+
+const CUT_SHORT: &str = "\nIncomplete: the search was stopped, so these counts are lower bounds.\n";
+
+pub(crate) fn spell_count(count: &Count) -> String {
+    match count {
+        Count::Exact(count) => grouped(count),
+        Count::AtLeast(count) => format!("at least {}", grouped(count)),
+        Count::Infinite => "infinitely many".to_owned(),
+    }
+}
+
+fn by_symmetry(value: impl Fn(Symmetry) -> Value) -> Map<String, Value> {
+    Symmetry::ALL.iter().map(|&symmetry| (symmetry.name().to_owned(), value(symmetry))).collect()
+}
+
+fn column_name(symmetry: Symmetry) -> String {
+    if symmetry == Symmetry::None { "all".to_owned() } else { symmetry.to_string() }
+}
+
+impl Counts {
+    fn counts_json(&self) -> Map<String, Value> {
+        by_symmetry(|symmetry| json!(self.up_to(symmetry).map(Exact)))
+    }
+
+    fn summary(&self) -> String {
+        let row = |(&symmetry, count): (&Symmetry, &Count)| {
+            let group = self.group_order(symmetry).map(|order| match (symmetry, order.to_u128()) {
+                (Symmetry::None, _) => String::new(),
+                (_, Some(1)) => "no symmetry of this kind".to_owned(),
+                (Symmetry::Rotations, _) => counted(order, "turn"),
+                (Symmetry::Reflections, _) if self.group_order(Symmetry::Rotations) == Some(order) => {
+                    "no mirror image keeps the puzzle".to_owned()
+                }
+                (Symmetry::Reflections, _) => format!("{} turns and mirror images", grouped(order)),
+                (Symmetry::Structure, _) => format!("{} ways to permute the cells", grouped(order)),
+            });
+            let name = convention(symmetry, self.complement).unwrap_or_else(|| "all solutions".to_owned());
+            vec![name, spell_count(count), group.unwrap_or_default()]
+        };
+        table(&self.counts.iter().map(row).collect_vec(), "<><")
+    }
+
+    fn breakdown(&self, name: &str, style: Style) -> String {
+        let size = |row: &Counts| match row.up_to(self.up_to) {
+            Some(Count::Exact(count) | Count::AtLeast(count)) => count.0.to_f64().unwrap_or(0.0),
+            _ => 0.0,
+        };
+        let most = self.rows().iter().map(|(_, row)| size(row)).fold(1.0, f64::max);
+        let head = std::iter::once(name.to_owned()).chain(self.counts.keys().copied().map(column_name)).collect_vec();
+        let rows = self.rows().iter().map(|(value, row)| {
+            let counts = self.counts.keys().map(|&symmetry| row.up_to(symmetry).map_or("-".to_owned(), spell_count));
+            std::iter::once(self.puzzle.spell(value))
+                .chain(counts)
+                .chain([bar(size(row) / most, style.width.min(100) / 4)])
+                .collect()
+        });
+        table(&std::iter::once(head).chain(rows).collect_vec(), &(">".repeat(self.counts.len() + 1) + "<"))
+    }
+
+    /// The counts as CSV, with a row for each value of [`Search::by`](crate::Search::by) or else one in all.
+    /// The heading row comes first if `heading` is set.
+    pub fn to_csv(&self, heading: bool) -> String {
+        let title = super::listing::csv_text(self.puzzle.title().unwrap_or_default());
+        let row = |value: Option<String>, row: &Counts| {
+            let counts = row
+                .counts_json()
+                .into_iter()
+                .map(|(_, count)| count.as_str().map_or(count.to_string().replace("null", ""), str::to_owned));
+            std::iter::once(title.clone())
+                .chain(value)
+                .chain(counts)
+                .chain([row.is_complete().to_string()])
+                .collect_vec()
+        };
+        let names = ["title"].into_iter().chain(self.by.as_ref().map(|(name, _)| &**name));
+        let names =
+            names.chain(Symmetry::ALL.iter().map(|symmetry| symmetry.name())).chain(["complete"]).map(str::to_owned);
+        let rows = match &self.by {
+            Some((_, rows)) => rows.iter().map(|(value, counts)| row(Some(value.to_string()), counts)).collect(),
+            None => vec![row(None, self)],
+        };
+        heading.then(|| names.collect()).into_iter().chain(rows).map(super::listing::csv_row).collect()
+    }
+}
+
+/// The counts of several puzzles as one table, with a row for each under the name given.
+pub fn counts_table(counts: &[(String, Counts)]) -> String {
+    let head = std::iter::once(String::new()).chain(Symmetry::ALL.iter().copied().map(column_name)).collect_vec();
+    let rows = counts.iter().map(|(name, row)| {
+        let counts = Symmetry::ALL.iter().map(|&symmetry| row.up_to(symmetry).map_or("-".to_owned(), spell_count));
+        std::iter::once(crate::error::printable(name)).chain(counts).collect()
+    });
+    let complement =
+        if counts.iter().any(|(_, row)| row.complement) { "\nEvery count is also up to the complement.\n" } else { "" };
+    let cut_short = if counts.iter().all(|(_, row)| row.is_complete()) { "" } else { CUT_SHORT };
+    table(&std::iter::once(head).chain(rows).collect_vec(), "<>>>>") + complement + cut_short
+}
+
+impl Sealed for Counts {
+    fn json(&self) -> Json {
+        let mut answer = json!({
+            "title": self.puzzle.title,
+            "complete": self.is_complete(),
+            "complement": self.complement,
+            "engine": self.engine.unwrap_or(Engine::General).name(),
+            "counts": self.counts_json(),
+            "group_orders": by_symmetry(|symmetry| json!(self.group_order(symmetry).map(Exact))),
+        });
+        if self.by.is_some() {
+            answer["by"] = self
+                .rows()
+                .iter()
+                .map(|(value, row)| json!({"value": Exact(value), "counts": row.counts_json()}))
+                .collect();
+        }
+        self.puzzle.add_reading(&mut answer);
+        Json(answer)
+    }
+}
+
+impl Answer for Counts {
+    fn to_text(&self, style: Style) -> String {
+        let rows = self
+            .by
+            .as_ref()
+            .filter(|(_, rows)| !rows.is_empty())
+            .map(|(name, _)| format!("\n{}", self.breakdown(name, style)));
+        let ending = if self.is_complete() { "" } else { CUT_SHORT };
+        format!("{}\n{}{}{ending}", self.puzzle.heading(style), self.summary(), rows.unwrap_or_default())
+    }
+}

@@ -1,0 +1,41 @@
+//! Numbers in JSON: an integer where no reader can round it, and otherwise a string.
+
+use serde::{Serialize, Serializer};
+
+use crate::number::{Natural, Number};
+use crate::search::Count;
+
+const SAFE: u64 = 1 << 53;
+
+/// Serialises a value or a count. The public types do not, so that `serde` stays out of the API.
+pub(crate) struct Exact<T>(pub T);
+
+impl Serialize for Exact<&Number> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.to_i64().filter(|whole| whole.unsigned_abs() < SAFE) {
+            Some(whole) => serializer.serialize_i64(whole),
+            None => serializer.collect_str(self.0),
+        }
+    }
+}
+
+impl Serialize for Exact<&Natural> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Exact(&Number::whole(num_bigint::BigInt::from(self.0.0.clone()))).serialize(serializer)
+    }
+}
+
+impl Serialize for Exact<&Count> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Count::Exact(count) | Count::AtLeast(count) => Exact(count).serialize(serializer),
+            Count::Infinite => serializer.serialize_str("infinite"),
+        }
+    }
+}
+
+impl Serialize for Exact<&Vec<Number>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().map(Exact))
+    }
+}

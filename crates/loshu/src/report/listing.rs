@@ -1,0 +1,173 @@
+//! Writes solutions as they are found, so that a long list needs no memory.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::Style;
+use super::json::Exact;
+use super::words::{convention, counted, wrapped};
+use crate::choice::choice;
+use crate::draw::terminal::{Canvas, Sketcher};
+use crate::error::Result;
+use crate::number::Number;
+use crate::search::{Outcome, Search, Solution};
+
+choice! {
+    /// A way to write an answer.
+    #[derive(Default)]
+    Format, "format" {
+        /// For a person at a terminal.
+        #[default]
+        Text = "text",
+        /// One JSON object.
+        Json = "json",
+        /// A JSON object for each item, one a row.
+        Jsonl = "jsonl",
+        /// A heading row, then a row for each item.
+        Csv = "csv",
+        /// A puzzle file.
+        Toml = "toml",
+    }
+}
+
+const GAP: usize = 3;
+
+/// A user's text as a CSV field that no spreadsheet takes for a formula.
+pub(super) fn csv_text(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+}
+
+pub(super) fn csv_row(fields: Vec<String>) -> String {
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    let row = writer.write_record(fields).ok().and_then(|()| writer.into_inner().ok());
+    String::from_utf8_lossy(&row.unwrap_or_default()).into_owned()
+}
+
+#[derive(Serialize)]
+struct SolutionJson<'a> {
+    sum: Option<Exact<&'a Number>>,
+    values: Exact<&'a Vec<Number>>,
+}
+
+pub(crate) fn solution_json(solution: &Solution) -> String {
+    let solution = SolutionJson { sum: solution.sum.as_ref().map(Exact), values: Exact(&solution.values) };
+    serde_json::to_string(&solution).unwrap_or_default()
+}
+
+struct Listing<'a> {
+    search: &'a Search<'a>,
+    format: Format,
+    style: Style,
+    sketcher: Sketcher<'a>,
+    /// The drawings waiting to fill a row of the terminal.
+    shelf: Canvas,
+    begun: bool,
+}
+
+impl Search<'_> {
+    /// Does [`Self::list`], handing `out` the answer piece by piece as text, JSON, JSON Lines or CSV,
+    /// until it returns false. On an error it has been handed nothing.
+    pub fn write(&self, format: Format, style: Style, mut out: impl FnMut(&str) -> bool) -> Result<Outcome> {
+        format.require(&[Format::Text, Format::Json, Format::Jsonl, Format::Csv], "solutions")?;
+        let sketcher = Sketcher::new(self.puzzle, style.width);
+        let mut listing = Listing { search: self, format, style, sketcher, shelf: Canvas::default(), begun: false };
+        let outcome = self.list(|solution| out(&listing.add(&solution)))?;
+        out(&listing.end(&outcome));
+        Ok(outcome)
+    }
+}
+
+impl Format {
+    /// The format that a file's extension stands for, if any.
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match &*extension.to_lowercase() {
+            "txt" => Some(Self::Text),
+            "ndjson" => Some(Self::Jsonl),
+            other => other.parse().ok(),
+        }
+    }
+
+    /// Fails unless this is one of the formats `allowed` for `what`.
+    pub fn require(self, allowed: &[Self], what: &str) -> Result<()> {
+        if allowed.contains(&self) {
+            return Ok(());
+        }
+        Err(crate::Error::new(format!("{what} cannot be written as {self}"))
+            .with_help(format!("choose {}", super::words::listed(allowed, "or"))))
+    }
+}
+
+impl Listing<'_> {
+    fn opening(&mut self) -> String {
+        let (search, puzzle) = (self.search, self.search.puzzle);
+        match self.format {
+            _ if std::mem::replace(&mut self.begun, true) => String::new(),
+            Format::Text => puzzle.heading(self.style) + "\n",
+            Format::Json => {
+                let mut head =
+                    json!({"cells": puzzle.cells, "up_to": search.up_to.name(), "complement": search.complement});
+                puzzle.add_reading(&mut head);
+                format!("{},\"solutions\":[", head.to_string().strip_suffix('}').unwrap_or_default())
+            }
+            Format::Csv => {
+                csv_row(puzzle.cells.iter().cloned().chain(puzzle.sums().map(|_| "sum".to_owned())).collect())
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn add(&mut self, solution: &Solution) -> String {
+        let (puzzle, comma) = (self.search.puzzle, if self.begun { "," } else { "" });
+        let opening = self.opening();
+        match self.format {
+            Format::Json => opening + comma + &solution_json(solution),
+            Format::Jsonl => solution_json(solution) + "\n",
+            // Numbers need no quoting.
+            Format::Csv => {
+                opening
+                    + &itertools::join(
+                        solution.values.iter().chain(&solution.sum).map(|value| puzzle.spell(value)),
+                        ",",
+                    )
+                    + "\n"
+            }
+            _ => {
+                let mut drawing = self.sketcher.draw(&puzzle.labels(solution.values.iter().map(Some)));
+                if let Some(sum) = &solution.sum {
+                    drawing.caption(&format!("{} {}", puzzle.total_word(), puzzle.spell(sum)));
+                }
+                let fits = self.shelf.width() + GAP + drawing.width() <= self.style.width && puzzle.layout.is_some();
+                let full = if fits { String::new() } else { self.clear_shelf() };
+                self.shelf.append(self.shelf.width() + if self.shelf.width() > 0 { GAP } else { 0 }, &drawing);
+                opening + &full
+            }
+        }
+    }
+
+    fn clear_shelf(&mut self) -> String {
+        let shelf = std::mem::take(&mut self.shelf);
+        if shelf.width() > 0 { shelf.render(self.style.colour) + "\n" } else { String::new() }
+    }
+
+    fn end(&mut self, outcome: &Outcome) -> String {
+        let opening = self.opening();
+        match self.format {
+            Format::Json => format!("{opening}],{}\n", &json!({"complete": outcome.complete}).to_string()[1..]),
+            Format::Text => opening + &self.clear_shelf() + &wrapped("", &self.conclusion(outcome), self.style.width),
+            _ => opening,
+        }
+    }
+
+    fn conclusion(&self, outcome: &Outcome) -> String {
+        let convention =
+            convention(self.search.up_to, self.search.complement).map(|words| format!(" {words}")).unwrap_or_default();
+        let solutions = counted(outcome.listed, "solution") + &convention;
+        match (outcome.listed, outcome.complete) {
+            (0, true) => "There is no solution.".to_owned(),
+            (1, true) => format!("This is the only solution{convention}."),
+            (_, true) => format!("{solutions}, and there are no others."),
+            _ if outcome.stopped => format!("Incomplete: the search was stopped after {solutions}."),
+            _ => format!("{solutions}; `--all` lists any others."),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Answers in words and in JSON, the same for every front end.
+
+mod counts;
+mod json;
+mod listing;
+mod puzzle;
+mod verdict;
+pub(crate) mod words;
+
+pub use counts::counts_table;
+pub use listing::Format;
+
+/// How text is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Style {
+    /// The number of columns to fill.
+    pub width: usize,
+    /// Whether to use terminal colours.
+    pub colour: bool,
+}
+
+impl Style {
+    /// A style for a terminal of `width` columns.
+    pub fn new(width: usize, colour: bool) -> Self {
+        Self { width, colour }
+    }
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self::new(80, false)
+    }
+}
+
+/// Something that the command line can print.
+///
+/// ```
+/// use loshu::{Answer, Puzzle};
+///
+/// let counts = Puzzle::builtin("pinwheel")?.search().counts()?;
+/// assert!(counts.to_json().contains(r#""rotations":12"#));
+/// # Ok::<(), loshu::Error>(())
+/// ```
+pub trait Answer: sealed::Sealed {
+    /// The answer for a person, ending in a line break.
+    fn to_text(&self, style: Style) -> String;
+
+    /// The answer as one row of JSON.
+    fn to_json(&self) -> String {
+        self.json().0.to_string()
+    }
+}
+
+pub(crate) mod sealed {
+    pub struct Json(pub(crate) serde_json::Value);
+
+    pub trait Sealed {
+        fn json(&self) -> Json;
+    }
+}

@@ -1,0 +1,45 @@
+//! The result of a check in words and JSON.
+
+use serde_json::json;
+
+use super::json::Exact;
+use super::sealed::{Json, Sealed};
+use super::words::{convention, wrapped};
+use super::{Answer, Style};
+use crate::draw::terminal::Sketcher;
+use crate::search::Verdict;
+
+impl Sealed for Verdict {
+    fn json(&self) -> Json {
+        let problems: Vec<_> =
+            self.problems.iter().map(|problem| json!({"cells": problem.cells, "text": problem.text})).collect();
+        let mut answer = json!({"valid": self.is_valid(), "problems": problems});
+        if let Some(smallest) = &self.smallest {
+            answer["sum"] = json!(self.puzzle.sum_of(&self.entries).as_ref().map(Exact));
+            answer["smallest"] = json!(Exact(&smallest.values));
+        }
+        Json(answer)
+    }
+}
+
+impl Answer for Verdict {
+    fn to_text(&self, style: Style) -> String {
+        let (puzzle, sketcher) = (&self.puzzle, Sketcher::new(&self.puzzle, style.width));
+        let figure = sketcher.draw(&puzzle.labels(self.entries.iter().map(Option::as_ref))).render(style.colour);
+        let verdict = match (&self.smallest, puzzle.sum_of(&self.entries)) {
+            _ if !self.is_valid() => self
+                .problems
+                .iter()
+                .fold("Wrong:\n".to_owned(), |text, problem| text + &wrapped("  - ", &problem.text, style.width)),
+            (None, _) => "Right so far: the blanks can still be filled.\n".to_owned(),
+            (Some(_), Some(sum)) => format!("Right, with {} {}.\n", puzzle.total_word(), puzzle.spell(&sum)),
+            (Some(_), None) => "Right.\n".to_owned(),
+        };
+        let smallest =
+            self.smallest.as_ref().zip(convention(self.up_to, self.complement)).map(|(smallest, convention)| {
+                let figure = sketcher.draw(&puzzle.labels(smallest.values.iter().map(Some))).render(style.colour);
+                format!("\nThe smallest member of its class {convention}:\n\n{figure}")
+            });
+        format!("{}\n{figure}\n{verdict}{}", puzzle.heading(style), smallest.unwrap_or_default())
+    }
+}

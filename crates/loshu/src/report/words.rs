@@ -1,0 +1,69 @@
+//! Small pieces of English, and tables.
+
+use itertools::Itertools;
+
+use crate::number::grouped;
+use crate::symmetry::Symmetry;
+
+/// `1 line`, `6 lines`.
+pub(crate) fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!(
+        "{} {noun}{}",
+        grouped(&count),
+        if count == "1" {
+            ""
+        } else if noun.ends_with('s') {
+            "es"
+        } else {
+            "s"
+        }
+    )
+}
+
+/// `A`, `A and B`, `A, B and C`, with `last` as the word before the last.
+pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
+    match &items.into_iter().map(|item| item.to_string()).collect_vec()[..] {
+        [others @ .., end] if !others.is_empty() => format!("{} {last} {end}", others.join(", ")),
+        few => few.join(""),
+    }
+}
+
+/// The convention under which solutions are the same, as in "up to rotation".
+pub(crate) fn convention(symmetry: Symmetry, complement: bool) -> Option<String> {
+    let parts: &[&str] = match symmetry {
+        Symmetry::None => &[],
+        Symmetry::Rotations => &["rotation"],
+        Symmetry::Reflections => &["rotation", "reflection"],
+        Symmetry::Structure => &["structure"],
+    };
+    let parts = parts.iter().chain(complement.then_some(&"complement")).collect_vec();
+    (!parts.is_empty()).then(|| format!("up to {}", listed(parts, "and")))
+}
+
+/// Lines up columns. `alignment` has `<` or `>` for each.
+pub(crate) fn table(rows: &[Vec<String>], alignment: &str) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|text| text.chars().count()).max().unwrap_or(0)
+    };
+    let columns = alignment.chars().enumerate().map(|(column, side)| (width(column), side)).collect_vec();
+    let pad = |(text, &(width, side)): (&String, _)| {
+        if side == '<' { format!("{text:<width$}") } else { format!("{text:>width$}") }
+    };
+    rows.iter()
+        .map(|row| format!("  {}", row.iter().zip(&columns).map(pad).join("   ")).trim_end().to_owned() + "\n")
+        .collect()
+}
+
+/// A bar of `share` × `width` characters; anything above nothing shows.
+pub(crate) fn bar(share: f64, width: usize) -> String {
+    let eighths = if share > 0.0 { ((share.min(1.0) * width as f64 * 8.0).round() as usize).max(1) } else { 0 };
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// A paragraph broken at spaces to fit `width`, with `lead` before its first row and as much space before the rest.
+pub(crate) fn wrapped(lead: &str, text: &str, width: usize) -> String {
+    let indent = " ".repeat(lead.chars().count());
+    let options = textwrap::Options::new(width.clamp(40, 100)).initial_indent(lead).subsequent_indent(&indent);
+    textwrap::fill(text, options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+}

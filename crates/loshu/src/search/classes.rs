@@ -1,0 +1,115 @@
+//! From the number of all solutions to the number of their classes.
+//!
+//! Where values differ, no permutation of cells fixes a solution, so it is a division. With repeated values or
+//! the complement some do: Burnside's lemma then averages the fixed solutions over a small group, and for a large
+//! one the smallest members are listed.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::Search;
+use super::count::{Counts, Total};
+use crate::engines::walk::Tally;
+use crate::error::{ErrorKind, Result};
+use crate::monitor::Quiet;
+use crate::number::Natural;
+use crate::puzzle::{CellId, Linear, Relation};
+use crate::symmetry::{Chain, Complement, Permutation, Symmetry};
+
+/// A group is listed if its order times the number of cells is at most this.
+const LISTABLE: usize = 2_000_000;
+
+/// How many solutions each permutation fixes, alone or followed by the complement.
+type Fixed = HashMap<(Permutation, bool), Tally>;
+
+impl Search<'_> {
+    pub(super) fn classified(&self, total: Total, symmetries: &[Symmetry]) -> Result<Counts> {
+        let (mut counts, mut orders) = (BTreeMap::new(), BTreeMap::new());
+        let mut fixed = Fixed::from([(((0..self.puzzle.cells.len()).collect(), false), total.tally.clone())]);
+        for &symmetry in symmetries.iter().filter(|symmetry| symmetry.require_for(self.puzzle).is_ok()) {
+            // A stopped count still deserves its small groups, which take no time.
+            let monitor = if self.puzzle.cells.len() <= 256 { &crate::monitor::Unwatched } else { self.monitor };
+            let classes = match symmetry.group(self.puzzle, monitor) {
+                Ok(group) => {
+                    orders.insert(symmetry, Natural(group.order()));
+                    self.classes(symmetry, &group, &total.tally, &mut fixed)?
+                }
+                Err(error) if error.kind() == ErrorKind::Stopped => {
+                    Some(Tally { count: total.tally.count.clone().min(1u32.into()), complete: false })
+                }
+                Err(error) => return Err(error),
+            };
+            counts.extend(classes.map(|classes| (symmetry, classes.into())));
+        }
+        let (puzzle, up_to, complement) = (self.puzzle.clone(), self.up_to, self.complement);
+        Ok(Counts { puzzle, up_to, complement, engine: total.engine, counts, orders, by: None })
+    }
+
+    fn classes(&self, symmetry: Symmetry, group: &Chain, total: &Tally, fixed: &mut Fixed) -> Result<Option<Tally>> {
+        let order = group.order() * if self.complement { 2u32 } else { 1 };
+        let acts_freely = self.puzzle.values_differ() && !self.complement;
+        let mut sum = total.clone();
+        if acts_freely || !total.complete || total.count == BigUint::ZERO {
+            return Ok(Some(Tally { count: sum.count.div_ceil(&order), ..sum }));
+        }
+        if group.small_order(LISTABLE / group.cells).is_none() {
+            if symmetry != self.up_to && !self.complement {
+                return Ok(None);
+            }
+            let (mut count, quiet) = (0u64, Quiet(self.monitor));
+            let search =
+                self.about(self.puzzle, &quiet).engine(None).up_to(symmetry).complement(self.complement).sorted(false);
+            let outcome = search.list(|_| {
+                count += 1;
+                true
+            })?;
+            return Ok(Some(Tally { count: count.into(), complete: outcome.is_complete() }));
+        }
+        sum.count = BigUint::ZERO;
+        for (image, size) in conjugacy_classes(group) {
+            for complemented in [false, true].into_iter().take(1 + usize::from(self.complement)) {
+                let key = (image.clone(), complemented);
+                if !fixed.contains_key(&key) {
+                    fixed.insert(key.clone(), self.fixed_by(&image, complemented)?);
+                }
+                sum.add(&size.into(), &fixed[&key]);
+            }
+        }
+        Ok(Some(Tally { count: sum.count.div_ceil(&order), ..sum }))
+    }
+
+    fn fixed_by(&self, image: &[usize], complemented: bool) -> Result<Tally> {
+        let pairs_up = image.iter().enumerate().all(|(cell, &other)| image[other] == cell);
+        if self.puzzle.values_differ() && !(complemented && pairs_up) {
+            return Ok(Tally::exactly(0u32));
+        }
+        let ends = if complemented { Some(Linear::constant(Complement::of(self.puzzle)?.values)) } else { None };
+        let puzzle = image.iter().enumerate().fold(self.puzzle.clone(), |puzzle, (cell, &other)| {
+            let [cell, other] = [cell, other].map(|index| Linear::cell(CellId::new(index)));
+            puzzle.with_rule(cell, Relation::Equal, ends.as_ref().map_or(other.clone(), |ends| ends.minus(&other)))
+        });
+        Ok(self.about(&puzzle, &Quiet(self.monitor)).engine(None).total()?.tally)
+    }
+}
+
+/// One member of each class, and its size. Conjugate symmetries fix equally many solutions.
+fn conjugacy_classes(group: &Chain) -> Vec<(Permutation, usize)> {
+    let mut seen = HashSet::new();
+    let mut classes = Vec::new();
+    for element in group.elements() {
+        let (before, mut fresh) = (seen.len(), vec![element.clone()]);
+        while let Some(image) = fresh.pop() {
+            if seen.insert(image.clone()) {
+                fresh.extend(group.generators.iter().map(|by| {
+                    let mut conjugate = image.clone();
+                    image.iter().enumerate().for_each(|(cell, &to)| conjugate[by[cell]] = by[to]);
+                    conjugate
+                }));
+            }
+        }
+        classes.extend((seen.len() > before).then(|| (element, seen.len() - before)));
+    }
+    classes
+}

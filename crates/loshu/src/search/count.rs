@@ -1,0 +1,167 @@
+//! Counts the solutions, under every symmetry and by sum or cell.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::units::Cut;
+use super::{By, Search};
+use crate::engines::walk::Tally;
+use crate::engines::{Engine, Survey, general};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::Model;
+use crate::monitor::Part;
+use crate::number::{Natural, Number, grouped};
+use crate::puzzle::Puzzle;
+use crate::symmetry::Symmetry;
+
+const MOST_ROWS: usize = 100_000;
+
+/// How many solutions there are, as far as the search got.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Count {
+    /// Just this many.
+    Exact(Natural),
+    /// The search was stopped early.
+    AtLeast(Natural),
+    /// There is proved to be no end to them.
+    Infinite,
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exact(count) => count.fmt(f),
+            Self::AtLeast(count) => write!(f, "at least {count}"),
+            Self::Infinite => f.write_str("infinite"),
+        }
+    }
+}
+
+impl From<Tally> for Count {
+    fn from(Tally { count, complete }: Tally) -> Self {
+        if complete { Self::Exact(Natural(count)) } else { Self::AtLeast(Natural(count)) }
+    }
+}
+
+/// A puzzle's count under each symmetry. It prints itself through [`Answer`](crate::Answer).
+#[derive(Clone, Debug)]
+pub struct Counts {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) up_to: Symmetry,
+    pub(crate) complement: bool,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) counts: BTreeMap<Symmetry, Count>,
+    pub(crate) orders: BTreeMap<Symmetry, Natural>,
+    pub(crate) by: Option<(String, Vec<(Number, Counts)>)>,
+}
+
+impl Counts {
+    /// The count up to `symmetry`, unless the puzzle has no layout for it or it was not worth computing unasked.
+    pub fn up_to(&self, symmetry: Symmetry) -> Option<&Count> {
+        self.counts.get(&symmetry)
+    }
+
+    /// How many permutations of the cells `symmetry` has.
+    pub fn group_order(&self, symmetry: Symmetry) -> Option<&Natural> {
+        self.orders.get(&symmetry)
+    }
+
+    /// The rows asked for with [`Search::by`], by ascending value.
+    pub fn rows(&self) -> &[(Number, Counts)] {
+        self.by.as_ref().map_or(&[], |(_, rows)| rows)
+    }
+
+    /// Whether nothing was cut short.
+    pub fn is_complete(&self) -> bool {
+        !self.counts.values().any(|count| matches!(count, Count::AtLeast(_)))
+            && self.rows().iter().all(|(_, row)| row.is_complete())
+    }
+}
+
+/// The number of all solutions, and who counted them.
+pub(super) struct Total {
+    pub tally: Tally,
+    pub engine: Option<Engine>,
+}
+
+impl Search<'_> {
+    /// The number of solutions, or of their classes under [`Self::up_to`].
+    pub fn count(&self) -> Result<Count> {
+        self.validate()?;
+        let mut counts = self.classified(self.total()?, &[self.up_to])?;
+        Ok(counts.counts.remove(&self.up_to).unwrap_or(Count::AtLeast(Natural::default())))
+    }
+
+    /// The count under each symmetry.
+    ///
+    /// ```
+    /// use loshu::{Puzzle, Symmetry};
+    ///
+    /// let counts = Puzzle::builtin("pinwheel")?.search().by("sum").counts()?;
+    /// assert_eq!(counts.up_to(Symmetry::Structure).unwrap().to_string(), "6");
+    /// assert_eq!(counts.rows()[0].0, 12.into());
+    /// # Ok::<(), loshu::Error>(())
+    /// ```
+    pub fn counts(&self) -> Result<Counts> {
+        self.validate()?;
+        match self.breakdown()? {
+            Some(by) => self.broken_down(by),
+            None => self.classified(self.total()?, Symmetry::ALL),
+        }
+    }
+
+    pub(super) fn total(&self) -> Result<Total> {
+        let model = Model::new(self.puzzle)?;
+        match Survey::new(self.puzzle, &model, self.monitor).and_then(|survey| survey.choose(self.engine)) {
+            Ok((engine, offers)) => {
+                Ok(Total { tally: Cut::new(offers)?.count(self.thread_count(), self.monitor), engine: Some(engine) })
+            }
+            Err(error) if error.kind() == ErrorKind::Stopped => {
+                Ok(Total { tally: Tally { count: 0u32.into(), complete: false }, engine: self.engine })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn broken_down(&self, by: By) -> Result<Counts> {
+        let (puzzle, model) = (self.puzzle, Model::new(self.puzzle)?);
+        let (name, var) = match by {
+            By::Sum => ("sum", model.sum.unwrap_or_default()),
+            By::Cell(cell) => (puzzle.name(cell), cell.index()),
+        };
+        let asked = puzzle.sums().filter(|sums| matches!(by, By::Sum) && sums.is_finite());
+        let values = match asked {
+            Some(sums) => sums.iter().dedup().take(MOST_ROWS + 1).collect_vec(),
+            None => general::tightened(model).map_or(Vec::new(), |model| {
+                model.choices(var).take(MOST_ROWS + 1).map(|value| model.number(var, value)).collect()
+            }),
+        };
+        if values.len() > MOST_ROWS {
+            let error =
+                Error::new(format!("counting by {name} would take more than the limit of {} rows", grouped(MOST_ROWS)));
+            return Err(error.with_help("narrow it with `--sum` or `--given`"));
+        }
+        let (mut whole, mut rows) = (Total { tally: Tally::exactly(0u32), engine: None }, Vec::new());
+        for (index, value) in values.iter().enumerate() {
+            let fixed = match by {
+                By::Sum => puzzle.clone().with_sum(value),
+                By::Cell(cell) => puzzle.clone().with_value(cell, value),
+            };
+            let part = Part::nth(self.monitor, index, values.len());
+            let search = self.about(&fixed, &part).up_to(self.up_to);
+            let total = search.total()?;
+            whole.tally.add(&1u32.into(), &total.tally);
+            whole.engine = total.engine.or(whole.engine);
+            if asked.is_some() || total.tally != Tally::exactly(0u32) {
+                rows.push((value.clone(), search.classified(total, Symmetry::ALL)?));
+            }
+            if !whole.tally.complete {
+                break;
+            }
+        }
+        Ok(Counts { by: Some((name.to_owned(), rows)), ..self.classified(whole, Symmetry::ALL)? })
+    }
+}

@@ -1,0 +1,148 @@
+//! The questions that can be asked of a puzzle: solve, list, count and check.
+
+mod check;
+mod classes;
+mod count;
+mod list;
+mod solve;
+mod threads;
+mod units;
+
+pub use check::Verdict;
+pub use count::{Count, Counts};
+pub use list::{Solution, Solutions};
+pub use solve::Outcome;
+
+use crate::engines::Engine;
+use crate::error::{Error, Result};
+use crate::monitor::{Monitor, Unwatched};
+use crate::puzzle::{CellId, Puzzle, Text};
+use crate::symmetry::{Complement, Symmetry};
+
+/// A question being put to a puzzle. Set its options, then ask.
+///
+/// ```
+/// use loshu::{Count, Puzzle, Symmetry};
+///
+/// let puzzle = Puzzle::builtin("hexagram")?;
+/// let classes = puzzle.search().up_to(Symmetry::Reflections).count()?;
+/// assert_eq!(classes, Count::Exact(80u32.into()));
+/// # Ok::<(), loshu::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Search<'a> {
+    pub(crate) puzzle: &'a Puzzle,
+    pub(crate) up_to: Symmetry,
+    pub(crate) complement: bool,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) monitor: &'a dyn Monitor,
+    threads: Option<usize>,
+    memory: u64,
+    by: Option<String>,
+    pub(crate) limit: Option<usize>,
+    sorted: bool,
+}
+
+/// What a count is broken down by.
+#[derive(Clone, Copy)]
+enum By {
+    Sum,
+    Cell(CellId),
+}
+
+impl Puzzle {
+    /// Starts a question about this puzzle.
+    pub fn search(&self) -> Search<'_> {
+        Search {
+            puzzle: self,
+            up_to: Symmetry::None,
+            complement: false,
+            engine: None,
+            monitor: &Unwatched,
+            threads: None,
+            memory: 1 << 30,
+            by: None,
+            limit: None,
+            sorted: true,
+        }
+    }
+}
+
+impl<'a> Search<'a> {
+    /// Sets which solutions are the same. A class is shown by its smallest member, comparing values in cell order.
+    pub fn up_to(self, up_to: Symmetry) -> Self {
+        Self { up_to, ..self }
+    }
+
+    /// Sets whether a solution is also the same as its complement, in which each v is lowest + highest − v.
+    pub fn complement(self, complement: bool) -> Self {
+        Self { complement, ..self }
+    }
+
+    /// Forces an engine. One that cannot take the puzzle gives an error that says why.
+    pub fn engine(self, engine: impl Into<Option<Engine>>) -> Self {
+        Self { engine: engine.into(), ..self }
+    }
+
+    /// Sets the number of threads; the default is one for each core. It changes no answer.
+    pub fn threads(self, threads: impl Into<Option<usize>>) -> Self {
+        Self { threads: threads.into(), ..self }
+    }
+
+    /// Sets how many bytes tables and sorting may take; the default is 1 GiB. With less, the work takes more passes.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Sets who hears of progress and can stop the work.
+    pub fn monitor(self, monitor: &'a dyn Monitor) -> Self {
+        Self { monitor, ..self }
+    }
+
+    /// Makes [`Self::counts`] add a row for each value of a cell, or of `"sum"`.
+    pub fn by(self, cell_or_sum: &str) -> Self {
+        Self { by: Some(cell_or_sum.to_owned()), ..self }
+    }
+
+    /// Makes [`Self::list`] stop after some `limit` solutions.
+    pub fn limit(self, limit: impl Into<Option<usize>>) -> Self {
+        Self { limit: limit.into(), ..self }
+    }
+
+    /// Sets whether [`Self::list`] sorts, which is the default, or streams in constant memory.
+    pub fn sorted(self, sorted: bool) -> Self {
+        Self { sorted, ..self }
+    }
+
+    /// Fails if the options make no sense for the puzzle. Every question does this first.
+    pub fn validate(&self) -> Result<()> {
+        self.up_to.require_for(self.puzzle)?;
+        if self.complement && self.breakdown()?.is_some() {
+            return Err(Error::new(
+                "the complement moves solutions from one row of `--by` to another, so the two cannot be combined",
+            )
+            .with_help("leave out `--complement` or `--by`"));
+        }
+        self.breakdown()?;
+        if self.complement { Complement::of(self.puzzle).map(drop) } else { Ok(()) }
+    }
+
+    fn breakdown(&self) -> Result<Option<By>> {
+        let Some(by) = self.by.as_deref().map(|by| Text::new("by", by).trimmed()) else { return Ok(None) };
+        match (by.is("sum"), self.puzzle.sums()) {
+            (true, Some(_)) => Ok(Some(By::Sum)),
+            (true, None) => Err(by.error("this puzzle has no common sum").with_help("count by a cell instead")),
+            (false, _) => self.puzzle.cell_named(&by).map(By::Cell).map(Some),
+        }
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).clamp(1, 1024)
+    }
+
+    /// A plain question about another puzzle, with the same engine and resources.
+    pub(crate) fn about<'b>(&self, puzzle: &'b Puzzle, monitor: &'b dyn Monitor) -> Search<'b> {
+        Search { engine: self.engine, threads: self.threads, memory: self.memory, monitor, ..puzzle.search() }
+    }
+}

@@ -1,0 +1,136 @@
+//! Splits a count into weighted cases, so that of solutions that mirror each other only one is searched for.
+//!
+//! A case is the puzzle with a few more givens and rules. The count is the sum over the cases of weight × solutions.
+//! - *Pins*: a value that every solution uses once stands in one cell of some orbit, so it is put in the first
+//!   cell of each orbit in turn, weighted by the orbit's size. This pays from the very top of the search.
+//! - *Breakers*: what is left of the group is broken by order rules, which pay only as their cells are filled.
+//! - *Halves*: the complement pairs each sum with another, and within the middle sum it reverses some total.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::{Chain, Complement, Permutation};
+use crate::error::Result;
+use crate::model::{Int, Model};
+use crate::number::Number;
+use crate::puzzle::{CellId, Linear, Relation, Rule};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Case {
+    pub weight: BigUint,
+    pub pins: Vec<(CellId, Number)>,
+    pub rules: Vec<Rule>,
+    /// The complement followed by this permutation maps the case to itself, and has not been used yet.
+    pub mirror: Option<Permutation>,
+}
+
+impl Case {
+    pub fn whole() -> Self {
+        Self { weight: 1u32.into(), pins: Vec::new(), rules: Vec::new(), mirror: None }
+    }
+
+    fn with_rule(&self, times: u32, rule: Rule) -> Self {
+        let rules = self.rules.iter().cloned().chain([rule]).collect();
+        Self { weight: &self.weight * times, rules, pins: self.pins.clone(), mirror: None }
+    }
+
+    /// The cases below the middle, counted twice, and at the middle, of a quantity that the complement reverses.
+    fn halved(&self, quantity: Linear, ends: Number) -> [Self; 2] {
+        let rule = |relation| Rule::new(quantity.times(&Number::from(2)), relation, Linear::constant(ends.clone()));
+        [self.with_rule(2, rule(Relation::Less)), self.with_rule(1, rule(Relation::Equal))]
+    }
+
+    /// The whole puzzle, halved by its sum if it has one.
+    pub fn by_sum(cells: usize, has_sum: bool, complement: Option<&Complement>) -> Vec<Self> {
+        let mirror = complement.map(|_| (0..cells).collect());
+        match complement.filter(|_| has_sum) {
+            Some(complement) => {
+                let [lower, middle] = Self::whole().halved(Linear::common_sum(), complement.sums.clone());
+                vec![lower, Self { mirror, ..middle }]
+            }
+            None => vec![Self { mirror, ..Self::whole() }],
+        }
+    }
+
+    /// One case for each way, up to `group`, to place `values`. Each must be used exactly once by every solution.
+    /// If `reversible`, the complement reverses their order.
+    pub fn pinned(&self, values: &[Number], reversible: bool, group: &Chain) -> Vec<Self> {
+        let mut seen = std::collections::BTreeSet::new();
+        let mut cases = Vec::new();
+        for places in (0..group.cells).permutations(values.len()) {
+            if seen.contains(&places) {
+                continue;
+            }
+            let mut orbit = orbit_of(&places, group);
+            let mut case = Self { weight: &self.weight * orbit.len(), rules: self.rules.clone(), ..Self::whole() };
+            case.pins = places.iter().map(|&cell| CellId::new(cell)).zip(values.iter().cloned()).collect();
+            let reversed = |places: &Vec<usize>| places.iter().rev().copied().collect_vec();
+            if reversible && self.mirror.is_some() {
+                case.mirror = orbit.get_mut(&reversed(&places)).map(std::mem::take);
+                case.weight *= if case.mirror.is_some() { 1u32 } else { 2 };
+                seen.extend(orbit.keys().map(reversed));
+            }
+            seen.extend(orbit.into_keys());
+            cases.push(case);
+        }
+        cases
+    }
+
+    /// The model of this case, given that of the whole puzzle.
+    pub fn model(&self, whole: &Model) -> Result<Model> {
+        let mut model = whole.with_rules(&self.rules)?;
+        for (cell, value) in &self.pins {
+            model.fix(cell.index(), whole.value(cell.index(), value).unwrap_or(Int::MIN / 4));
+        }
+        Ok(model)
+    }
+
+    pub fn pinned_cells(&self) -> Vec<usize> {
+        self.pins.iter().map(|(cell, _)| cell.index()).collect()
+    }
+
+    /// Breaks `group`, the symmetries that fix the pins. The values must all differ.
+    pub fn broken(&self, group: &Chain) -> Self {
+        let cell = |index| Linear::cell(CellId::new(index));
+        let orders = group.breakers().into_iter().map(|(a, b)| Rule::new(cell(a), Relation::Less, cell(b)));
+        Self {
+            weight: &self.weight * group.order(),
+            rules: self.rules.iter().cloned().chain(orders).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Uses the mirror, on the total that `group` keeps and that is known soonest, if `known_at` finds any.
+    pub fn mirrored(
+        self,
+        complement: &Complement,
+        group: &Chain,
+        known_at: impl Fn(&[usize]) -> Option<usize>,
+    ) -> Vec<Self> {
+        let sets = self.mirror.iter().cartesian_product(group.orbits());
+        let sets = sets
+            .map(|(mirror, orbit)| orbit.iter().flat_map(|&cell| [cell, mirror[cell]]).sorted().dedup().collect_vec());
+        match sets.filter_map(|cells| Some((known_at(&cells)?, cells))).min() {
+            Some((_, cells)) => {
+                let ends = Number::whole(cells.len()) * &complement.values;
+                self.halved(Linear::total_of(cells.into_iter().map(CellId::new)), ends).into()
+            }
+            None => vec![self],
+        }
+    }
+}
+
+/// Where the group can take some cells together, each time with a symmetry that does.
+fn orbit_of(places: &[usize], group: &Chain) -> BTreeMap<Vec<usize>, Permutation> {
+    let mut orbit = BTreeMap::new();
+    let mut fresh: Vec<Permutation> = vec![(0..group.cells).collect()];
+    while let Some(image) = fresh.pop() {
+        orbit.entry(places.iter().map(|&cell| image[cell]).collect_vec()).or_insert_with(|| {
+            fresh.extend(group.generators.iter().map(|generator| image.iter().map(|&cell| generator[cell]).collect()));
+            image
+        });
+    }
+    orbit
+}

@@ -1,0 +1,64 @@
+//! Which solutions are the same. Symmetry is found from the figure, never declared.
+
+pub(crate) mod cases;
+mod chain;
+mod complement;
+mod graph;
+mod motions;
+mod structure;
+
+pub(crate) use chain::{Chain, Permutation};
+pub(crate) use complement::Complement;
+pub(crate) use structure::Structure;
+
+use crate::choice::choice;
+use crate::error::{Error, Result};
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+
+choice! {
+    /// When two solutions count as the same.
+    #[derive(Default)]
+    Symmetry, "symmetry" {
+        /// When they are equal.
+        #[default]
+        None = "none",
+        /// When a turn of the drawing maps one to the other.
+        Rotations = "rotations",
+        /// When a turn or a mirror image does.
+        Reflections = "reflections",
+        /// When any permutation of the cells does that keeps the lines, groups, givens and rules.
+        Structure = "structure",
+    }
+}
+
+impl Symmetry {
+    /// Fails if this symmetry means nothing for `puzzle`.
+    pub(crate) fn require_for(self, puzzle: &Puzzle) -> Result<()> {
+        if puzzle.layout.is_none() && matches!(self, Self::Rotations | Self::Reflections) {
+            return Err(Error::new(format!("{self} need a layout, and this puzzle has none"))
+                .with_help("add a `picture` or `positions`, or use `--up-to structure`"));
+        }
+        Ok(())
+    }
+
+    /// Its group, with the bases in cell order.
+    pub(crate) fn group(self, puzzle: &Puzzle, monitor: &dyn Monitor) -> Result<Chain> {
+        self.require_for(puzzle)?;
+        let cells = puzzle.cells.len();
+        Ok(match (self, &puzzle.layout) {
+            (Self::Structure, _) => Structure::new(puzzle, monitor).chain()?,
+            (Self::Rotations | Self::Reflections, Some(layout)) => {
+                let motions = motions::motions(layout, &Structure::new(puzzle, monitor), monitor)?;
+                Chain::of_listed(cells, if self == Self::Rotations { &motions.turns } else { &motions.all })
+            }
+            _ => Chain::trivial(cells),
+        })
+    }
+
+    /// The group of each symmetry that means something for `puzzle`.
+    pub(crate) fn groups(puzzle: &Puzzle, monitor: &dyn Monitor) -> Result<Vec<(Self, Chain)>> {
+        let meaningful = Self::ALL.iter().filter(|symmetry| symmetry.require_for(puzzle).is_ok());
+        meaningful.map(|&symmetry| Ok((symmetry, symmetry.group(puzzle, monitor)?))).collect()
+    }
+}

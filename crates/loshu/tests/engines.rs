@@ -1,0 +1,108 @@
+//! Every engine, thread count and symmetry against brute force, on random small figures.
+
+mod oracle;
+
+use itertools::Itertools;
+use loshu::{Count, Engine, Puzzle, Result, Search, Symmetry};
+use oracle::{Figure, whole};
+use proptest::prelude::*;
+
+/// The answer, unless the engine says that it cannot take the puzzle, which `naive` and `general` never may.
+fn unless_refused<T>(engine: Option<Engine>, answer: Result<T>) -> Option<T> {
+    let may_refuse = !matches!(engine, None | Some(Engine::Naive | Engine::General));
+    answer
+        .inspect_err(|error| assert!(may_refuse && error.message().contains("cannot take"), "{engine:?}: {error}"))
+        .ok()
+}
+
+fn listed(search: &Search) -> Result<Vec<Vec<i64>>> {
+    let mut solutions = Vec::new();
+    let outcome = search.list(|solution| {
+        solutions.push(whole(&solution));
+        true
+    })?;
+    assert!(outcome.is_complete());
+    Ok(solutions)
+}
+
+fn agrees_with_brute_force(figure: &Figure, threads: usize) {
+    let (puzzle, symmetries) = (figure.puzzle(), figure.symmetries());
+    let order = puzzle.search().counts().unwrap().group_order(Symmetry::Structure).cloned();
+    assert_eq!(order, Some((symmetries.len() as u64).into()));
+    for (up_to, complement) in [Symmetry::None, Symmetry::Structure].into_iter().cartesian_product([false, true]) {
+        let search = puzzle.search().up_to(up_to).complement(complement).threads(threads);
+        if search.validate().is_err() {
+            assert!(complement);
+            continue;
+        }
+        let classes =
+            figure.classes(&symmetries[..if up_to == Symmetry::None { 1 } else { symmetries.len() }], complement);
+        for engine in Engine::ALL.iter().copied().map(Some).chain([None]) {
+            let search = search.clone().engine(engine);
+            if let Some(count) = unless_refused(engine, search.count()) {
+                assert_eq!(
+                    count,
+                    Count::Exact((classes.len() as u64).into()),
+                    "{engine:?} up to {up_to}, {complement}"
+                );
+            }
+            if let Some(list) = unless_refused(engine, listed(&search)) {
+                assert_eq!(list, classes, "{engine:?} up to {up_to}, {complement}");
+            }
+        }
+        assert_eq!(search.solutions().unwrap().map(|solution| whole(&solution)).sorted().collect_vec(), classes);
+        assert_eq!(listed(&search.clone().memory(20_000)).unwrap(), classes, "sorted in passes");
+        match search.solve().unwrap() {
+            Some(solution) => assert!(classes.contains(&whole(&solution))),
+            None => assert!(classes.is_empty()),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(oracle::seeded(150))]
+
+    #[test]
+    fn with_distinct_values_every_engine_agrees_with_brute_force(figure in oracle::plain(), threads in 1..4usize) {
+        agrees_with_brute_force(&figure, threads);
+    }
+
+    #[test]
+    fn with_repeats_and_products_every_engine_agrees_with_brute_force(figure in oracle::exotic(), threads in 1..4usize) {
+        agrees_with_brute_force(&figure, threads);
+    }
+
+    #[test]
+    fn renaming_cells_and_reordering_lines_changes_no_count(figure in oracle::plain(), names in Just((0..7).collect_vec()).prop_shuffle()) {
+        let disguised = Figure { lines: figure.lines.iter().rev().cloned().collect(), ..figure.clone() };
+        let disguised = disguised.named(&names.into_iter().filter(|&name| name < figure.cells).collect_vec());
+        for up_to in [Symmetry::None, Symmetry::Structure] {
+            prop_assert_eq!(disguised.search().up_to(up_to).count().unwrap(), figure.puzzle().search().up_to(up_to).count().unwrap());
+        }
+    }
+
+    #[test]
+    fn each_row_of_a_breakdown_is_the_count_with_that_value(figure in oracle::plain()) {
+        let counts = figure.puzzle().search().by("c0").counts().unwrap();
+        let rows = counts.rows().iter().map(|(value, row)| (value.to_i64().unwrap(), row.up_to(Symmetry::None).unwrap().to_string()));
+        let expected = figure.solutions().into_iter().map(|values| values[0]).dedup_with_count().map(|(count, value)| (value, count.to_string()));
+        prop_assert_eq!(rows.collect_vec(), expected.collect_vec());
+    }
+}
+
+/// Small figures are never pinned, split or shared among threads, so those paths are compared on larger ones.
+#[test]
+fn on_larger_figures_the_engines_and_thread_counts_agree() {
+    for name in ["star:8", "polygon:7x3", "ring:7", "square:4", "triangle:5", "wheel:6", "polygon:4x4"] {
+        let puzzle = Puzzle::builtin(name).unwrap();
+        let expected = puzzle.search().engine(Engine::General).threads(1).count().unwrap();
+        for (engine, threads) in
+            Engine::ALL.iter().copied().filter(|&engine| engine != Engine::Naive).cartesian_product([1, 3])
+        {
+            let count = unless_refused(Some(engine), puzzle.search().engine(engine).threads(threads).count());
+            assert!(count.is_none_or(|count| count == expected), "{name} on {engine}");
+        }
+    }
+    let star = Puzzle::builtin("star:8").unwrap();
+    assert_eq!(listed(&star.search().threads(1)).unwrap(), listed(&star.search().threads(3)).unwrap());
+}
