@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use loshu::{Engine, Format, Symmetry};
+use loshu::{Engine, Format, Labelling, Notation, Symmetry};
 
 /// Solve, count, explain and make equal-sum figures: magic squares, stars, rings and labelled graphs
 #[derive(Parser)]
@@ -31,6 +31,15 @@ pub enum Command {
     Show(One),
     /// List the built-in figures
     Figures(Destination),
+    /// Print the JSON Schema of the puzzle file
+    Schema,
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Manpage,
 }
 
 /// One of the names in `all`, in any letter case.
@@ -69,7 +78,7 @@ pub struct Shared {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Changing the puzzle")]
+#[command(next_help_heading = "Reading and changing the puzzle")]
 pub struct Changes {
     /// Replace the title
     #[arg(long, allow_hyphen_values = true)]
@@ -89,6 +98,18 @@ pub struct Changes {
     /// Add a rule, such as "A < B"
     #[arg(long, allow_hyphen_values = true)]
     pub rule: Vec<String>,
+    /// How the input is written [default: by its extension, or else its text]
+    #[arg(long, value_name = "NOTATION", ignore_case = true, value_parser = named(Notation::ALL, Notation::name))]
+    pub from: Option<Notation>,
+    /// What the cells and lines of a graph are
+    #[arg(long, alias = "labeling", ignore_case = true, value_parser = named(Labelling::ALL, Labelling::name))]
+    pub labelling: Option<Labelling>,
+    /// Take a grid's last column and row as the totals of its rows and columns
+    #[arg(long)]
+    pub margins: bool,
+    /// Take this mark, such as 0, as a blank in a grid or a picture
+    #[arg(long, value_name = "MARK", allow_hyphen_values = true)]
+    pub blank: Option<String>,
 }
 
 #[derive(Args)]
@@ -148,6 +169,12 @@ pub struct Solve {
     /// Stream the list as it is found, in constant memory
     #[arg(long)]
     pub unsorted: bool,
+    /// Seek the greatest value of a linear expression, such as "2*A + sum"
+    #[arg(long, alias = "maximise", value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "minimize")]
+    pub maximize: Option<String>,
+    /// Seek its least value
+    #[arg(long, alias = "minimise", value_name = "EXPR", allow_hyphen_values = true)]
+    pub minimize: Option<String>,
     #[command(flatten)]
     pub sameness: Sameness,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use loshu::{Error, MAX_INPUT_BYTES, Puzzle, PuzzleBuilder, Result};
+use loshu::{Error, MAX_INPUT_BYTES, Puzzle, PuzzleBuilder, Reader, Result};
 
 use crate::arguments::Changes;
 
@@ -23,7 +23,9 @@ pub fn puzzles(name: &str, changes: &Changes) -> Result<Vec<Puzzle>> {
     let is_file =
         name == "-" || (path.exists() && !path.is_dir()) || (!name.contains(':') && name.contains(['.', '/', '\\']));
     let written = if is_file {
-        vec![PuzzleBuilder::parse(if name == "-" { "<stdin>" } else { name }, &String::from_utf8_lossy(&read(name)?))?]
+        let reader = Reader::default().notation(changes.from).labelling(changes.labelling).margins(changes.margins);
+        let reader = changes.blank.iter().fold(reader, |reader, mark| reader.blank(mark));
+        reader.read(if name == "-" { "<stdin>" } else { name }, &read(name)?)?
     } else {
         vec![PuzzleBuilder::builtin(name)?]
     };

@@ -9,10 +9,14 @@ use crate::{Status, input};
 
 pub fn show(arguments: &One) -> Result<Status> {
     let puzzle = input::puzzle(&arguments.puzzle, &arguments.shared.changes)?;
-    let mut output =
-        Output::open(&arguments.shared.destination, &[Format::Text, Format::Json, Format::Toml], "a puzzle")?;
+    let mut output = Output::open(
+        &arguments.shared.destination,
+        &[Format::Text, Format::Json, Format::Toml, Format::Minizinc],
+        "a puzzle",
+    )?;
     match output.format {
         Format::Toml => output.put(puzzle.to_toml()),
+        Format::Minizinc => output.put(puzzle.to_minizinc()?),
         _ => output.answer(&puzzle),
     };
     output.close().map(|()| Status::Answered)

@@ -6,6 +6,7 @@ mod arguments;
 mod count;
 mod input;
 mod inspect;
+mod manual;
 mod output;
 mod solve;
 mod watch;
@@ -50,6 +51,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Check(arguments) => solve::check(&arguments),
         Command::Show(arguments) => inspect::show(&arguments),
         Command::Figures(arguments) => inspect::figures(&arguments),
+        Command::Schema => manual::print(loshu::SCHEMA.as_bytes()),
+        Command::Completions { shell } => manual::print(&manual::completions(shell)),
+        Command::Manpage => manual::print(&manual::man_page()),
     };
     status.unwrap_or_else(|error| fail(&error)) as u8
 }

@@ -17,6 +17,8 @@ pub fn solve(arguments: &Solve) -> Result<Status> {
     for puzzle in &puzzles {
         let limit = arguments.limit.or((!arguments.all).then_some(1));
         let search = watch.search_up_to(puzzle, &arguments.sameness).limit(limit).sorted(!arguments.unsorted);
+        let search = arguments.maximize.iter().fold(search, |search, objective| search.maximize(objective));
+        let search = arguments.minimize.iter().fold(search, |search, objective| search.minimize(objective));
         let mut pieces = 0u64;
         let outcome = search.write(output.format, output.style, |piece| {
             if output.is_terminal {

@@ -44,6 +44,7 @@ mod report;
 pub use engines::Engine;
 pub use error::{Error, ErrorKind, Result};
 pub use figures::{FAMILIES, Family};
+pub use formats::{Labelling, Notation, Reader, SCHEMA};
 pub use limits::MAX_INPUT_BYTES;
 pub use monitor::Monitor;
 pub use number::{Natural, Number};

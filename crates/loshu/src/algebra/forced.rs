@@ -1,11 +1,11 @@
-//! What the equations leave no choice about: the common sum, and cells that others determine.
+//! Finds the common sum when the equations leave no choice.
 //!
 //! If some weighting of the equations cancels every cell, adding them up speaks of the sum alone. In a hexagram
 //! each cell lies on two of six lines, so the six lines less twice the pool give 6 × sum = 2 × 78.
 
 use itertools::Itertools;
 
-use super::echelon::{Echelon, Row, TooLong, entry};
+use super::echelon::{Echelon, Row, entry};
 use super::equations::Premise;
 use crate::number::Number;
 use crate::puzzle::{Linear, Puzzle};
@@ -33,16 +33,4 @@ pub(crate) fn forced_sum(puzzle: &Puzzle) -> Option<Number> {
     };
     let (sums, constants) = (part(|equation| &equation.sum)?, part(|equation| &equation.constant)?);
     sums.first().map(|(free, times)| -entry(&constants, *free) / times)
-}
-
-/// The equations solved for as many cells as they determine: expressions that are zero, each beginning with a
-/// cell (or the sum) that stands in no other. Contradictory equations give a single constant instead.
-pub(crate) fn solved(puzzle: &Puzzle, budget: usize) -> Result<Vec<Linear>, TooLong> {
-    let mut echelon = Echelon::new(puzzle.cells.len() + 1, budget);
-    for (_, equation) in puzzle.equations() {
-        if echelon.insert(puzzle.row(&equation))?.is_some_and(|rest| !rest.is_empty()) {
-            return Ok(vec![Linear::constant(Number::ONE)]);
-        }
-    }
-    Ok(echelon.solved()?.values().map(|row| puzzle.linear(row)).collect())
 }

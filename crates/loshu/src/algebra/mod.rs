@@ -3,6 +3,9 @@
 pub(crate) mod echelon;
 mod equations;
 mod forced;
+pub(crate) mod simplex;
+mod solved;
 
 pub(crate) use equations::Premise;
-pub(crate) use forced::{forced_sum, solved};
+pub(crate) use forced::forced_sum;
+pub(crate) use solved::{Solved, solved};

@@ -129,14 +129,17 @@ fn typeset(layout: &Layout) -> Option<Vec<Point>> {
     let flat = layout.projected();
     let nearest = Nearby::new(&flat).clearances().into_iter().fold(f64::MAX, f64::min);
     let corner = flat.iter().fold([f64::MAX; 2], |corner, point| [corner[0].min(point[0]), corner[1].min(point[1])]);
-    let fit = |axis: usize, least: f64| {
+    let fit = |axis: usize, least: f64, steps: u32| {
         let at = |scale: f64| flat.iter().map(move |point| (point[axis] - corner[axis]) * scale);
-        let error = |scale: f64| at(scale).map(|x| (x - x.round()).abs()).fold(0.0, f64::max) + 0.3 * scale / least;
-        let scale =
-            (0..40).map(|step| least * (1.0 + f64::from(step) / 40.0)).min_by(|&a, &b| error(a).total_cmp(&error(b)));
+        let error = |scale: f64| {
+            at(scale).map(|x| (x - x.round()).abs()).fold(0.0, f64::max) * least / scale + 0.12 * scale / least
+        };
+        let scale = (0..steps)
+            .map(|step| least * (1.0 + f64::from(step) / 80.0))
+            .min_by(|&a, &b| error(a).total_cmp(&error(b)));
         (at(scale.unwrap_or(least)).map(f64::round).collect_vec(), scale.unwrap_or(least))
     };
-    let (rows, scale) = fit(1, 1.1 / nearest);
-    let points = fit(0, 2.1 * scale).0.into_iter().zip(rows).map(|(x, y)| [x, y, 0.0]).collect_vec();
+    let (rows, scale) = fit(1, 1.1 / nearest, 120);
+    let points = fit(0, 2.0 * scale, 40).0.into_iter().zip(rows).map(|(x, y)| [x, y, 0.0]).collect_vec();
     points.iter().all(|point| point[0] + point[1] < LARGEST).then_some(points)
 }

@@ -1,5 +1,6 @@
 //! The ways to search a model, and the one selector that chooses among them.
 
+pub(crate) mod anneal;
 pub(crate) mod batch;
 pub(crate) mod general;
 mod naive;
@@ -22,8 +23,12 @@ choice! {
         Batch = "batch",
         /// Backtracking with bounds, for every puzzle.
         General = "general",
+        /// Swaps values until no line is off. It finds one solution of a large figure, and cannot count or list.
+        Anneal = "anneal",
     }
 }
+
+const FINDS_ONE: &str = "it finds one solution, and can neither count nor list";
 
 impl Engine {
     pub(crate) fn refuses(self, why: &str) -> Error {

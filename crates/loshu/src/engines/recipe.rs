@@ -24,6 +24,7 @@ impl Recipe {
         Ok(match engine {
             Engine::Naive => Self::Naive,
             Engine::General => Self::General,
+            Engine::Anneal => return Err(engine.refuses(super::FINDS_ONE)),
             Engine::Batch => {
                 let planner =
                     batch::objection(model).map_or_else(|| Planner::new(model, first).ok_or(batch::TOO_INTRICATE), Err);
@@ -65,6 +66,7 @@ impl Walker {
             None => Ok(Self::new(Some(Engine::Batch), model).unwrap_or_else(|_| general())),
             Some(Engine::Naive) => Ok(Self::Naive(model.clone())),
             Some(Engine::General) => Ok(general()),
+            Some(engine @ Engine::Anneal) => Err(engine.refuses(super::FINDS_ONE)),
             Some(engine @ Engine::Batch) => {
                 batch::objection(model).map_or(Ok(()), |why| Err(engine.refuses(why)))?;
                 let Some(model) = general::tightened(model.clone()) else { return Ok(general()) };

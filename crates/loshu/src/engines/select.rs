@@ -62,6 +62,7 @@ impl<'a> Survey<'a> {
         };
         let offers = match engine {
             Engine::Naive => vec![self.naive()],
+            Engine::Anneal => return Err(engine.refuses(super::FINDS_ONE)),
             Engine::General => self.halves().iter().map(|case| self.general(case)).flatten_ok().try_collect()?,
             Engine::Batch => {
                 batch::objection(self.model).map_or(Ok(()), |why| Err(engine.refuses(why)))?;

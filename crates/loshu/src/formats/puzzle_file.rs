@@ -126,3 +126,13 @@ fn point(node: &Node) -> Result<Point> {
         _ => Err(expected(node, "two or three coordinates", example)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_schema_names_every_key() {
+        let schema: serde_json::Value = serde_json::from_str(crate::SCHEMA).unwrap();
+        let keys: Vec<_> = schema["properties"].as_object().unwrap().keys().skip(1).collect();
+        assert_eq!(keys, super::KEYS);
+    }
+}

@@ -221,9 +221,12 @@ impl Model {
             self.add_rule(&Rule::new(Linear::common_sum(), Relation::Equal, Linear::constant(sum)))?;
         }
         let longest = puzzle.lines.iter().map(|line| line.cells.terms.len()).max().unwrap_or(0).max(3);
-        let solved =
-            algebra::solved(puzzle, 200_000).unwrap_or_default().into_iter().filter(|row| row.terms.len() <= longest);
-        self.implied = solved.filter_map(|row| self.constraint(self.quantity(&row), Relation::Equal).ok()).collect();
+        let Ok(solved) = algebra::solved(puzzle, 200_000) else { return Ok(()) };
+        if solved.is_contradictory() {
+            self.require(Quantity::constant(Number::ONE), Relation::Equal)?;
+        }
+        let solved = solved.equations().filter(|row| row.terms.len() <= longest);
+        self.implied = solved.filter_map(|row| self.constraint(self.quantity(row), Relation::Equal).ok()).collect();
         self.implied.retain(|implied| !self.constraints.contains(implied));
         Ok(())
     }

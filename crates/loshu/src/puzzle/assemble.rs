@@ -209,8 +209,9 @@ fn set_operation(puzzle: &mut Puzzle, written: &PuzzleBuilder) -> Result<()> {
 fn set_pool(puzzle: &mut Puzzle, written: &PuzzleBuilder) -> Result<()> {
     let cells = puzzle.cells.len();
     puzzle.pool = written.values.as_deref().map_or_else(|| Ok(Values::one_to(cells)), Values::parse)?;
-    if let (None, DefaultPool::Guess { forced_sum }) = (&written.values, &written.default_pool) {
-        guess_pool(puzzle, forced_sum.as_ref(), written.repeats);
+    if let (None, DefaultPool::Guess { forced_sum, totals_fit }) = (&written.values, &written.default_pool) {
+        let sum_fits = puzzle.sums().zip(forced_sum.as_ref()).is_none_or(|(sums, forced)| sums.contains(forced));
+        guess_pool(puzzle, sum_fits && *totals_fit, written.repeats);
     }
     let needed = if puzzle.repeats { 1 } else { cells };
     let Some(size) = puzzle.pool.size().filter(|size| *size < Number::whole(needed)) else { return Ok(()) };
@@ -223,15 +224,15 @@ fn set_pool(puzzle: &mut Puzzle, written: &PuzzleBuilder) -> Result<()> {
     Err(blame(first(&written.values), error.with_help(help)))
 }
 
-fn guess_pool(puzzle: &mut Puzzle, forced_sum: Option<&Number>, repeats: Option<bool>) {
+fn guess_pool(puzzle: &mut Puzzle, sum_fits: bool, repeats: Option<bool>) {
     let usual = format!("1..{}", puzzle.cells.len());
     let givens = puzzle.cell_ids().filter_map(|cell| puzzle.given_value(cell)).collect_vec();
-    let sum_fits = puzzle.sums().zip(forced_sum).is_none_or(|(sums, forced)| sums.contains(forced));
+
     if sum_fits && givens.iter().all_unique() && givens.iter().all(|value| puzzle.pool.contains(value)) {
         puzzle.reading.notes.push(format!("No values were named, so the usual {usual} is assumed."));
         puzzle.reading.doubts.push(format!("if the values need not be {usual}, add `--values any`"));
     } else {
-        let misfit = if sum_fits { "the numbers given do" } else { "the sum does" };
+        let misfit = if sum_fits { "the numbers given do" } else { "the totals do" };
         puzzle
             .reading
             .notes

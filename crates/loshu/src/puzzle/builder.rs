@@ -54,7 +54,7 @@ pub(crate) enum DefaultPool {
     #[default]
     OneToN,
     /// 1..n if the givens and the sum, which 1..n would force to this value, allow it; otherwise any numbers.
-    Guess { forced_sum: Option<Number> },
+    Guess { forced_sum: Option<Number>, totals_fit: bool },
 }
 
 impl PuzzleBuilder {

@@ -36,12 +36,14 @@ fn column_after(column: usize, c: char) -> usize {
     if c == '\t' { (column / TAB_STOP + 1) * TAB_STOP } else { column + 1 }
 }
 
-/// Every stretch of characters for which `belongs` holds, given the character and the rest of its row.
-pub(crate) fn spots(picture: &Text, belongs: impl Fn(char, &str) -> bool) -> impl Iterator<Item = Spot> {
+/// Every stretch of characters for which `belongs` holds, given the character between its neighbours.
+pub(crate) fn spots(picture: &Text, belongs: impl Fn(char, char, char) -> bool) -> impl Iterator<Item = Spot> {
     picture.lines().skip_while(|row| row.trim().is_empty()).enumerate().flat_map(move |(y, row)| {
         let (mut spots, mut open, mut column) = (Vec::new(), None, 0);
         for (at, c) in row.char_indices().chain([(row.len(), ' ')]) {
-            match (open, at < row.len() && belongs(c, &row[at + c.len_utf8()..])) {
+            let (before, after) =
+                (row[..at].chars().next_back().unwrap_or(' '), row[at..].chars().nth(1).unwrap_or(' '));
+            match (open, belongs(before, c, after)) {
                 (None, true) => open = Some((at, column)),
                 (Some((start, first_column)), false) => {
                     let point = [(first_column + column - 1) as f64 / 2.0, y as f64, 0.0];
@@ -58,7 +60,7 @@ pub(crate) fn spots(picture: &Text, belongs: impl Fn(char, &str) -> bool) -> imp
 
 /// The names in a picture. All else, underscores around a name too, is decoration.
 pub(crate) fn named_spots(picture: &Text) -> impl Iterator<Item = Spot> {
-    spots(picture, |c, _| is_name_part(c)).flat_map(|spot| {
+    spots(picture, |_, c, _| is_name_part(c)).flat_map(|spot| {
         let start = spot.point[0] - (spot.word.chars().count() - 1) as f64 / 2.0;
         let mut offset = 0;
         let names = spot.word.split("__").filter_map(|part| {

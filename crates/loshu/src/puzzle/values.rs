@@ -190,6 +190,17 @@ impl Values {
         self.list(10_000).map_or_else(|| self.clone(), |values| Self::of(values.into_iter().dedup()))
     }
 
+    /// Those that are at most `most`.
+    pub fn up_to(&self, most: &Number) -> Self {
+        let cut = |run: &Run| {
+            let last = ((run.last.as_ref().unwrap_or(most).min(most) - &run.first) / &run.step).floor() * &run.step
+                + &run.first;
+            Run { last: Some(last), ..run.clone() }
+        };
+        let runs = self.runs.iter().filter(|run| run.first <= *most).map(cut).collect();
+        Self { runs, ..Self::of(self.singles.iter().filter(|value| *value <= most).cloned()) }
+    }
+
     /// The values `total - v`, if there is an end to them.
     pub fn mirrored(&self, total: &Number) -> Option<Self> {
         let mirror = |run: &Run| {

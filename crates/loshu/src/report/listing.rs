@@ -27,6 +27,8 @@ choice! {
         Csv = "csv",
         /// A puzzle file.
         Toml = "toml",
+        /// A model for the MiniZinc solvers.
+        Minizinc = "minizinc",
     }
 }
 
@@ -82,6 +84,7 @@ impl Format {
     pub fn of_extension(extension: &str) -> Option<Self> {
         match &*extension.to_lowercase() {
             "txt" => Some(Self::Text),
+            "mzn" => Some(Self::Minizinc),
             "ndjson" => Some(Self::Jsonl),
             other => other.parse().ok(),
         }
@@ -152,8 +155,21 @@ impl Listing<'_> {
     fn end(&mut self, outcome: &Outcome) -> String {
         let opening = self.opening();
         match self.format {
-            Format::Json => format!("{opening}],{}\n", &json!({"complete": outcome.complete}).to_string()[1..]),
-            Format::Text => opening + &self.clear_shelf() + &wrapped("", &self.conclusion(outcome), self.style.width),
+            Format::Json => {
+                let mut tail = json!({"complete": outcome.complete});
+                if self.search.objective.is_some() {
+                    (tail["best"], tail["optimal"]) = (json!(outcome.best().map(Exact)), json!(outcome.optimal));
+                }
+                if let Some(form) = outcome.general_form() {
+                    (tail["infinite"], tail["general_form"]) = (json!(true), json!(form));
+                }
+                format!("{opening}],{}\n", &tail.to_string()[1..])
+            }
+            Format::Text => {
+                let form: String =
+                    outcome.general_form.iter().flatten().map(|equation| format!("  {equation}\n")).collect();
+                opening + &self.clear_shelf() + &wrapped("", &self.conclusion(outcome), self.style.width) + &form
+            }
             _ => opening,
         }
     }
@@ -162,12 +178,23 @@ impl Listing<'_> {
         let convention =
             convention(self.search.up_to, self.search.complement).map(|words| format!(" {words}")).unwrap_or_default();
         let solutions = counted(outcome.listed, "solution") + &convention;
-        match (outcome.listed, outcome.complete) {
+        let record = self.search.objective.as_ref().zip(outcome.best()).map(|((expression, greatest), best)| {
+            let (end, best) = (if *greatest { "greatest" } else { "least" }, self.search.puzzle.spell(best));
+            let proof =
+                if outcome.optimal { "and that is proved" } else { "of those found; a better one is not ruled out" };
+            format!("The {end} value of {} is {best}, {proof}. ", crate::error::printable(expression.trim()))
+        });
+        let others = if record.is_some() { "others as good" } else { "others" };
+        let ending = match (outcome.listed, outcome.complete) {
+            _ if outcome.general_form().is_some_and(<[_]>::is_empty) => "There are infinitely many solutions.".to_owned(),
+            _ if outcome.general_form.is_some() => "There are infinitely many solutions. Choose what stands on the right freely, within the pool and the rules:".to_owned(),
+            (1, true) if record.is_some() => format!("No other solution{convention} is as good."),
             (0, true) => "There is no solution.".to_owned(),
             (1, true) => format!("This is the only solution{convention}."),
-            (_, true) => format!("{solutions}, and there are no others."),
+            (_, true) => format!("{solutions}, and there are no {others}."),
             _ if outcome.stopped => format!("Incomplete: the search was stopped after {solutions}."),
-            _ => format!("{solutions}; `--all` lists any others."),
-        }
+            _ => format!("{solutions}; `--all` lists any {others}."),
+        };
+        record.unwrap_or_default() + &ending
     }
 }

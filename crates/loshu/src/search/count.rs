@@ -5,6 +5,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::open::{Scope, needs_bound};
 use super::units::Cut;
 use super::{By, Search};
 use crate::engines::walk::Tally;
@@ -90,8 +91,7 @@ pub(super) struct Total {
 impl Search<'_> {
     /// The number of solutions, or of their classes under [`Self::up_to`].
     pub fn count(&self) -> Result<Count> {
-        self.validate()?;
-        let mut counts = self.classified(self.total()?, &[self.up_to])?;
+        let mut counts = self.counts_under(&[self.up_to], None)?;
         Ok(counts.counts.remove(&self.up_to).unwrap_or(Count::AtLeast(Natural::default())))
     }
 
@@ -106,11 +106,34 @@ impl Search<'_> {
     /// # Ok::<(), loshu::Error>(())
     /// ```
     pub fn counts(&self) -> Result<Counts> {
+        self.counts_under(Symmetry::ALL, self.breakdown()?)
+    }
+
+    fn counts_under(&self, symmetries: &[Symmetry], by: Option<By>) -> Result<Counts> {
         self.validate()?;
-        match self.breakdown()? {
-            Some(by) => self.broken_down(by),
-            None => self.classified(self.total()?, Symmetry::ALL),
-        }
+        let nothing = |complete| {
+            self.classified(Total { tally: Tally { count: 0u32.into(), complete }, engine: None }, symmetries)
+        };
+        let counts = match (self.scope(1), by) {
+            (Ok(Scope::Finite(puzzle)), by) => {
+                let search = Search { puzzle: &puzzle, ..self.clone() };
+                by.map_or_else(|| search.classified(search.total()?, symmetries), |by| search.broken_down(by))?
+            }
+            (Ok(Scope::Empty), _) => {
+                Counts { by: self.by.clone().filter(|_| by.is_some()).map(|by| (by, Vec::new())), ..nothing(true)? }
+            }
+            (Ok(Scope::Infinite(_)), Some(_)) => {
+                return Err(needs_bound("there are infinitely many solutions to break down"));
+            }
+            (Ok(Scope::Infinite(_)), None) => {
+                let mut counts = nothing(true)?;
+                counts.counts.values_mut().for_each(|count| *count = Count::Infinite);
+                counts
+            }
+            (Err(error), _) if error.kind() == ErrorKind::Stopped => nothing(false)?,
+            (Err(error), _) => return Err(error),
+        };
+        Ok(Counts { puzzle: self.puzzle.clone(), ..counts })
     }
 
     pub(super) fn total(&self) -> Result<Total> {

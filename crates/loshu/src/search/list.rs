@@ -4,6 +4,7 @@ use std::sync::mpsc;
 
 use itertools::Itertools;
 
+use super::open::{Scope, needs_bound};
 use super::units::Split;
 use super::{Search, threads};
 use crate::engines::Walker;
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Part};
 use crate::number::Number;
-use crate::puzzle::{CellId, Linear, Relation, Rule};
+use crate::puzzle::{CellId, Linear, Puzzle, Relation, Rule, Values};
 use crate::symmetry::{Chain, Permutation, Symmetry};
 
 /// To list every solution, a group up to this size is applied to one of each class: far quicker than searching.
@@ -123,7 +124,16 @@ impl Search<'_> {
     /// ```
     pub fn solutions(&self) -> Result<Solutions> {
         self.validate()?;
-        let classes = Classes::new(self, &Model::new(self.puzzle)?, false)?;
+        let model = match self.scope(1)? {
+            Scope::Finite(puzzle) => Model::new(&puzzle)?,
+            Scope::Infinite(_) => return Err(needs_bound("there are infinitely many solutions")),
+            Scope::Empty => Model::new(&Puzzle { pool: Values::one(Number::ONE), ..self.puzzle.clone() }.with_rule(
+                Linear::default(),
+                Relation::Less,
+                Linear::default(),
+            ))?,
+        };
+        let classes = Classes::new(self, &model, false)?;
         Ok(Solutions { walk: Walker::new(self.engine, &classes.model)?.start(&[]), classes, done: false })
     }
 

@@ -3,7 +3,10 @@
 mod check;
 mod classes;
 mod count;
+pub(crate) mod first;
 mod list;
+pub(crate) mod open;
+mod optimise;
 mod solve;
 mod threads;
 mod units;
@@ -16,7 +19,8 @@ pub use solve::Outcome;
 use crate::engines::Engine;
 use crate::error::{Error, Result};
 use crate::monitor::{Monitor, Unwatched};
-use crate::puzzle::{CellId, Puzzle, Text};
+use crate::number::Number;
+use crate::puzzle::{CellId, Linear, Puzzle, Text, expression};
 use crate::symmetry::{Complement, Symmetry};
 
 /// A question being put to a puzzle. Set its options, then ask.
@@ -42,6 +46,8 @@ pub struct Search<'a> {
     by: Option<String>,
     pub(crate) limit: Option<usize>,
     sorted: bool,
+    /// An expression, and whether it is to be greatest.
+    pub(crate) objective: Option<(String, bool)>,
 }
 
 /// What a count is broken down by.
@@ -65,6 +71,7 @@ impl Puzzle {
             by: None,
             limit: None,
             sorted: true,
+            objective: None,
         }
     }
 }
@@ -115,6 +122,16 @@ impl<'a> Search<'a> {
         Self { sorted, ..self }
     }
 
+    /// Makes [`Self::solve`] and [`Self::list`] seek the greatest value of a linear expression, such as `"2*A + sum"`.
+    pub fn maximize(self, expression: &str) -> Self {
+        Self { objective: Some((expression.to_owned(), true)), ..self }
+    }
+
+    /// Makes them seek its least value.
+    pub fn minimize(self, expression: &str) -> Self {
+        Self { objective: Some((expression.to_owned(), false)), ..self }
+    }
+
     /// Fails if the options make no sense for the puzzle. Every question does this first.
     pub fn validate(&self) -> Result<()> {
         self.up_to.require_for(self.puzzle)?;
@@ -126,6 +143,17 @@ impl<'a> Search<'a> {
         }
         self.breakdown()?;
         if self.complement { Complement::of(self.puzzle).map(drop) } else { Ok(()) }
+    }
+
+    /// The objective, and the sign that makes it one to maximise.
+    fn objective(&self) -> Result<Option<(Linear, Number)>> {
+        let Some((text, greatest)) = &self.objective else { return Ok(None) };
+        let text = Text::new(if *greatest { "maximize" } else { "minimize" }, text);
+        let objective = expression::expression(&text, &mut |name| self.puzzle.cell_named(name))?;
+        if !objective.sum.is_zero() && self.puzzle.sums().is_none() {
+            return Err(text.error("this puzzle has no common sum").with_help("name the cells in its place"));
+        }
+        Ok(Some((objective, Number::from(if *greatest { 1 } else { -1 }))))
     }
 
     fn breakdown(&self) -> Result<Option<By>> {

@@ -1,13 +1,20 @@
-//! Finds one solution, some or all, and says how the search ended.
+//! Finds one solution, some, all or the best, and says how the search ended.
+
+use itertools::Itertools;
 
 use super::Search;
-use super::list::{Solution, solution};
-use crate::engines::Walker;
-use crate::engines::walk::{SLICE, Step};
+use super::first::First;
+use super::list::Solution;
+use super::open::{Family, Scope};
+use super::optimise::score;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Model;
 use crate::number::Number;
+use crate::puzzle::{Linear, Puzzle, Relation};
 use crate::symmetry::Complement;
+
+/// The most members of an infinite family that are listed.
+const MOST_EXAMPLES: usize = 10_000;
 
 /// How a listing ended.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +22,9 @@ pub struct Outcome {
     pub(crate) listed: u64,
     pub(crate) complete: bool,
     pub(crate) stopped: bool,
+    pub(crate) general_form: Option<Vec<String>>,
+    pub(crate) best: Option<Number>,
+    pub(crate) optimal: bool,
 }
 
 impl Outcome {
@@ -32,10 +42,33 @@ impl Outcome {
     pub fn was_stopped(&self) -> bool {
         self.stopped
     }
+
+    /// Where there are infinitely many solutions, equations that give some cells in terms of the others.
+    pub fn general_form(&self) -> Option<&[String]> {
+        self.general_form.as_deref()
+    }
+
+    /// The best value of the objective that was found.
+    pub fn best(&self) -> Option<&Number> {
+        self.best.as_ref()
+    }
+
+    /// Whether no solution is better than [`Self::best`].
+    pub fn is_optimal(&self) -> bool {
+        self.optimal
+    }
+}
+
+type Visit<'a> = &'a mut dyn FnMut(Solution) -> bool;
+
+impl Puzzle {
+    pub(crate) fn solution(&self, values: Vec<Number>) -> Solution {
+        Solution { sum: self.sum_of(&values.iter().cloned().map(Some).collect_vec()), values }
+    }
 }
 
 impl Search<'_> {
-    /// One solution, the same on every run, or `None` if there is none.
+    /// One solution, the same on every run, or `None` if there is none. With an objective it is a best one.
     ///
     /// ```
     /// let puzzle = loshu::PuzzleBuilder::builtin("square:3")?.given("r1c1", 2).given("r1c2", 7).build()?;
@@ -50,44 +83,73 @@ impl Search<'_> {
     }
 
     /// Hands `visit` the smallest member of each class, until it returns false or [`Self::limit`] is reached.
+    /// With an objective, only the best solutions are listed. Of infinitely many, one is listed unless a limit is set.
     pub fn list(&self, mut visit: impl FnMut(Solution) -> bool) -> Result<Outcome> {
         self.validate()?;
-        let (mut listed, mut wanted) = (0, true);
+        let (mut listed, mut wanted, mut outcome) = (0, true, Outcome::default());
         let mut visit = |solution| {
             listed += 1;
             wanted = visit(solution);
             wanted
         };
-        let complete = match self.limit {
-            None => self.list_all(&Model::new(self.puzzle)?, &mut visit),
-            Some(1) => self.list_one(&mut visit),
-            Some(limit) => self.list_some(limit, &mut visit),
+        let ending = match self.objective()? {
+            Some((objective, sign)) => self.list_best(&objective, &sign, &mut outcome, &mut visit),
+            None => self.list_any(&mut outcome, &mut visit),
         };
-        let complete =
-            complete.or_else(|error| if error.kind() == ErrorKind::Stopped { Ok(false) } else { Err(error) })?;
-        let stopped = !complete && wanted && self.limit.is_none_or(|limit| listed < limit as u64);
-        Ok(Outcome { listed, complete, stopped })
+        outcome.complete =
+            ending.or_else(|error| if error.kind() == ErrorKind::Stopped { Ok(false) } else { Err(error) })?;
+        let wants_more =
+            wanted && outcome.general_form.is_none() && self.limit.is_none_or(|limit| listed < limit as u64);
+        outcome.stopped |= !outcome.complete && wants_more;
+        Ok(Outcome { listed, ..outcome })
     }
 
-    fn list_one(&self, visit: &mut dyn FnMut(Solution) -> bool) -> Result<bool> {
-        let model = Model::new(self.puzzle)?;
-        let mut walk = Walker::new(self.engine, &model)?.start(&[]);
-        let mut found = None;
-        let is_empty = walk.each(self.monitor, |values| {
-            found = Some(solution(&model, &values[..model.sum.map_or(model.cells, |sum| sum + 1)]));
-            false
-        });
-        let Some(found) = found else { return Ok(is_empty) };
-        visit(self.smallest(found)?);
-        // A glance further often shows that it is the only one.
-        Ok(walk.advance(&mut { SLICE }) == Step::Done)
+    /// True if the list is complete.
+    fn list_any(&self, outcome: &mut Outcome, visit: Visit) -> Result<bool> {
+        let puzzle = match self.scope(4 * self.limit.unwrap_or(1).min(MOST_EXAMPLES))? {
+            Scope::Empty => return Ok(true),
+            Scope::Infinite(family) => return self.list_examples(family, outcome, visit).map(|()| false),
+            Scope::Finite(puzzle) => puzzle,
+        };
+        let search = Search { puzzle: &puzzle, ..self.clone() };
+        match self.limit {
+            None => search.list_all(&Model::new(&puzzle)?, visit),
+            Some(1) => match search.first(None)? {
+                First::Found(solution, is_alone) => Ok(visit(self.smallest(solution)?) && is_alone),
+                _ => Ok(true),
+            },
+            Some(limit) => {
+                let mut solutions = search.solutions()?;
+                let mut some = std::iter::from_fn(|| solutions.next_watched(self.monitor)).take(limit);
+                let all_wanted = if self.sorted { some.sorted().all(visit) } else { some.all(visit) };
+                Ok(all_wanted && solutions.next_watched(&Glance).is_none() && solutions.is_done())
+            }
+        }
     }
 
-    fn list_some(&self, limit: usize, visit: &mut dyn FnMut(Solution) -> bool) -> Result<bool> {
-        let mut solutions = self.solutions()?;
-        let mut some = std::iter::from_fn(|| solutions.next_watched(self.monitor)).take(limit);
-        let all_wanted = if self.sorted { itertools::sorted(some).all(visit) } else { some.all(visit) };
-        Ok(all_wanted && solutions.next_watched(&Glance).is_none() && solutions.is_done())
+    fn list_examples(&self, family: Family, outcome: &mut Outcome, visit: Visit) -> Result<()> {
+        outcome.general_form = Some(family.form.iter().map(|rule| self.puzzle.spell_rule(rule)).collect());
+        let examples = family.examples.into_iter().map(|values| self.smallest(self.puzzle.solution(values)));
+        let examples = examples.process_results(|examples| examples.unique().take(self.limit.unwrap_or(1)).sorted())?;
+        examples.into_iter().all(visit);
+        Ok(())
+    }
+
+    fn list_best(&self, objective: &Linear, sign: &Number, outcome: &mut Outcome, visit: Visit) -> Result<bool> {
+        let record = self.greatest(&objective.times(sign))?;
+        outcome.stopped = !record.is_proved;
+        let Some(solution) = record.solution else { return Ok(record.is_proved) };
+        let best = score(objective, &solution);
+        (outcome.best, outcome.optimal) = (Some(best.clone()), record.is_proved);
+        // Only the symmetries that keep the objective map best solutions to best solutions.
+        let puzzle = self.puzzle.clone().with_rule(objective.clone(), Relation::Equal, Linear::constant(best));
+        let search = Search { puzzle: &puzzle, objective: None, ..self.clone() };
+        search.validate()?;
+        if record.is_proved && self.limit != Some(1) {
+            return search.list_any(outcome, visit);
+        }
+        visit(search.monitor(&crate::monitor::Unwatched).smallest(solution)?);
+        Ok(false)
     }
 
     /// The smallest member of a solution's class.
@@ -98,7 +160,7 @@ impl Search<'_> {
             return Ok(own);
         }
         let complement = Complement::of(self.puzzle)?;
-        let values: Vec<Number> = own.values.iter().map(|value| &complement.values - value).collect();
+        let values = own.values.iter().map(|value| &complement.values - value).collect_vec();
         Ok(Solution { values: group.smallest(&values), sum: own.sum.as_ref().map(|sum| &complement.sums - sum) }
             .min(own))
     }

@@ -1,0 +1,138 @@
+//! Exact linear programming, to bound the cells of an open pool or to find a direction in which they can grow.
+//!
+//! Every variable and inequality is kept as an expression in the current columns. A column is either still a free
+//! variable or is one of the inequalities, standing at zero. Bland's rule rules out cycling.
+
+use super::echelon::{Row, TooLong};
+use crate::number::Number;
+
+const BUDGET: usize = 30_000_000;
+
+/// The points that satisfy some equations and inequalities, with one of them at hand.
+pub(crate) struct Region {
+    variables: usize,
+    /// The variables, then the inequalities: a weight for each column, then the value at the point at hand.
+    rows: Vec<Vec<Number>>,
+    /// The row that each column is, unless it is free.
+    columns: Vec<Option<usize>>,
+    budget: usize,
+}
+
+pub(crate) enum Best {
+    /// The greatest value, which the point at hand now has.
+    At(Number),
+    /// A direction from the point at hand in which the value grows without end.
+    Along(Vec<Number>),
+}
+
+impl Region {
+    /// Each row is an expression, with its constant in column `variables`, that is zero or at least zero.
+    pub fn new(variables: usize, zero: &[Row], at_least_zero: &[Row]) -> Result<Option<Self>, TooLong> {
+        let budget = BUDGET.checked_sub(10 * variables * (variables + at_least_zero.len())).ok_or(TooLong)?;
+        let unit = |own: usize| (0..=variables).map(|column| Number::from(i64::from(column == own))).collect();
+        let mut region =
+            Self { variables, rows: (0..variables).map(unit).collect(), columns: vec![None; variables], budget };
+        for equation in zero {
+            let row = region.express(equation)?;
+            match region.free_column(&row) {
+                Some(column) => {
+                    region.pivot(&row, column)?;
+                    region.rows.iter_mut().for_each(|row| row[column] = Number::ZERO);
+                }
+                None if row[variables].is_zero() => {}
+                None => return Ok(None),
+            }
+        }
+        for inequality in at_least_zero {
+            let (row, index) = (region.express(inequality)?, region.rows.len());
+            let free = region.free_column(&row);
+            region.rows.push(row);
+            if let Some(column) = free {
+                region.enter(index, column)?;
+            }
+            while region.rows[index][variables].is_negative() {
+                let Some(column) = region.rising_column(&region.rows[index]) else { return Ok(None) };
+                let needed = -&region.rows[index][variables] / &region.rows[index][column];
+                let blocking = region.blocking(column).filter(|(room, _)| *room < needed);
+                region.enter(blocking.map_or(index, |(_, row)| row), column)?;
+            }
+        }
+        Ok(Some(region))
+    }
+
+    pub fn point(&self) -> Vec<Number> {
+        self.rows[..self.variables].iter().map(|row| row[self.variables].clone()).collect()
+    }
+
+    pub fn maximise(&mut self, objective: &Row) -> Result<Best, TooLong> {
+        loop {
+            let row = self.express(objective)?;
+            let free = self.free_column(&row);
+            let Some(column) = free.or_else(|| self.rising_column(&row)) else {
+                return Ok(Best::At(row[self.variables].clone()));
+            };
+            match self.blocking(column).filter(|_| free.is_none()) {
+                Some((_, blocking)) => self.enter(blocking, column)?,
+                None => {
+                    return Ok(Best::Along(
+                        self.rows[..self.variables].iter().map(|own| &own[column] / &row[column]).collect(),
+                    ));
+                }
+            }
+        }
+    }
+
+    fn spend(&mut self, work: usize) -> Result<(), TooLong> {
+        self.budget = self.budget.checked_sub(work).ok_or(TooLong)?;
+        Ok(())
+    }
+
+    fn express(&mut self, expression: &Row) -> Result<Vec<Number>, TooLong> {
+        self.spend(expression.len() * self.variables)?;
+        let mut row = vec![Number::ZERO; self.variables + 1];
+        for (variable, weight) in expression {
+            match self.rows[..self.variables].get(*variable) {
+                Some(own) => row
+                    .iter_mut()
+                    .zip(own)
+                    .filter(|(_, own)| !own.is_zero())
+                    .for_each(|(total, own)| *total = &*total + weight * own),
+                None => row[self.variables] = &row[self.variables] + weight,
+            }
+        }
+        Ok(row)
+    }
+
+    fn free_column(&self, row: &[Number]) -> Option<usize> {
+        (0..self.variables).find(|&column| self.columns[column].is_none() && !row[column].is_zero())
+    }
+
+    fn rising_column(&self, row: &[Number]) -> Option<usize> {
+        (0..self.variables).filter(|&column| row[column].is_positive()).min_by_key(|&column| self.columns[column])
+    }
+
+    /// How far `column` can rise, and the inequality that stops it.
+    fn blocking(&self, column: usize) -> Option<(Number, usize)> {
+        let falling = self.rows.iter().enumerate().skip(self.variables).filter(|(_, row)| row[column].is_negative());
+        falling.map(|(index, row)| (-&row[self.variables] / &row[column], index)).min()
+    }
+
+    fn enter(&mut self, row: usize, column: usize) -> Result<(), TooLong> {
+        self.columns[column] = Some(row);
+        self.pivot(&self.rows[row].clone(), column)
+    }
+
+    /// Makes `column` stand for the expression `pivot`.
+    fn pivot(&mut self, pivot: &[Number], column: usize) -> Result<(), TooLong> {
+        let mut work = self.rows.len();
+        for row in self.rows.iter_mut().filter(|row| !row[column].is_zero()) {
+            let times = &row[column] / &pivot[column];
+            for (own, other) in row.iter_mut().zip(pivot).filter(|(_, other)| !other.is_zero()) {
+                *own = &*own - &times * other;
+                work += if own.is_whole() { 1 } else { 20 };
+            }
+            row[column] = times;
+        }
+        self.spend(work)
+    }
+}

@@ -1,0 +1,63 @@
+//! The equations solved for as many cells as they determine, in terms of the cells that stay free.
+
+use std::collections::BTreeMap;
+
+use super::echelon::{Echelon, TooLong};
+use crate::number::Number;
+use crate::puzzle::{CellId, Linear, Puzzle, Relation, Rule};
+
+pub(crate) struct Solved {
+    cells: usize,
+    /// Expressions that are zero, by the cell (or, after the cells, the sum) that has weight 1 there and in no other.
+    equations: BTreeMap<usize, Linear>,
+    is_contradictory: bool,
+}
+
+pub(crate) fn solved(puzzle: &Puzzle, budget: usize) -> Result<Solved, TooLong> {
+    let (mut echelon, mut is_contradictory) = (Echelon::new(puzzle.cells.len() + 1, budget), false);
+    for (_, equation) in puzzle.equations() {
+        is_contradictory |= echelon.insert(puzzle.row(&equation))?.is_some_and(|rest| !rest.is_empty());
+    }
+    let equations = echelon.solved()?.iter().map(|(&pivot, row)| (pivot, puzzle.linear(row))).collect();
+    Ok(Solved { cells: puzzle.cells.len(), equations, is_contradictory })
+}
+
+impl Solved {
+    pub fn is_contradictory(&self) -> bool {
+        self.is_contradictory
+    }
+
+    pub fn equations(&self) -> impl Iterator<Item = &Linear> {
+        self.equations.values()
+    }
+
+    /// The same quantity in terms of what is free.
+    pub fn reduce(&self, expression: &Linear) -> Linear {
+        let mut reduced = expression.clone();
+        for (column, weight) in
+            expression.terms.iter().map(|(cell, weight)| (cell.index(), weight)).chain([(self.cells, &expression.sum)])
+        {
+            self.equations.get(&column).inspect(|equation| reduced.add(&-weight, equation));
+        }
+        reduced.tidied()
+    }
+
+    /// The cells, given a value for each cell and the sum, of which only the free ones are used.
+    pub fn complete(&self, free: &[Number]) -> Vec<Number> {
+        let value = |cell: usize| {
+            self.equations
+                .get(&cell)
+                .map_or(free[cell].clone(), |equation| &free[cell] - equation.evaluate(free, &free[self.cells]))
+        };
+        (0..self.cells).map(value).collect()
+    }
+
+    /// A rule for each cell that is not free, and for the sum if it is not.
+    pub fn general_form(&self) -> Vec<Rule> {
+        let rule = |(&column, equation): (&usize, &Linear)| {
+            let left = if column < self.cells { Linear::cell(CellId::new(column)) } else { Linear::common_sum() };
+            Rule::new(left.clone(), Relation::Equal, left.minus(equation))
+        };
+        self.equations.iter().map(rule).collect()
+    }
+}

@@ -1,0 +1,110 @@
+//! Any rational numbers: algebra is the whole solver.
+//!
+//! The equations and inequalities leave a convex region. If it is more than a point, each demand that two things
+//! differ either fails on all of it or removes only a thin slice, so one solution proves that there are infinitely many.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use super::{Family, Scope, inequalities, is_refuted, needs_bound, region, solved};
+use crate::algebra::simplex::Best;
+use crate::chance::Chance;
+use crate::error::Result;
+use crate::monitor::Monitor;
+use crate::number::Number;
+use crate::puzzle::{Goal, Linear, Puzzle, Relation, Values};
+
+/// The most combinations of listed choices that are worked through.
+const MOST_BRANCHES: usize = 20_000;
+
+pub(super) fn scope<'a>(puzzle: &Puzzle, examples: usize, monitor: &dyn Monitor) -> Result<Scope<'a>> {
+    if puzzle.product || puzzle.goal == Goal::Consecutive {
+        return Err(needs_bound("products and runs of totals are solved only for whole numbers"));
+    }
+    let cells = puzzle.cell_ids().filter_map(|cell| Some((Some(cell), puzzle.given[cell.index()].as_ref()?)));
+    let sets = cells
+        .chain(puzzle.sums().map(|sums| (None, sums)))
+        .filter(|(_, values)| !values.any && values.only().is_none());
+    let (targets, choices): (Vec<_>, Vec<_>) =
+        sets.map(|(cell, values)| (cell, values.as_choices().list(MOST_BRANCHES))).unzip();
+    let branches = choices.iter().try_fold(1usize, |branches, choices| branches.checked_mul(choices.as_ref()?.len()));
+    if branches.is_none_or(|branches| branches > MOST_BRANCHES) {
+        return Err(needs_bound("the givens and the sum leave too many choices to work through"));
+    }
+    let mut values = Vec::new();
+    for choice in choices.iter().flatten().multi_cartesian_product() {
+        monitor.check()?;
+        let branch = targets.iter().zip(choice).fold(puzzle.clone(), |branch, (cell, value)| match cell {
+            Some(cell) => branch.with_value(*cell, value),
+            None => branch.with_sum(value),
+        });
+        match solutions(branch, examples)? {
+            (found, false) => values.extend(found.into_iter().flatten()),
+            (examples, true) => return Ok(Scope::Infinite(Family { examples, form: solved(puzzle)?.general_form() })),
+        }
+    }
+    let pool = Values::of(values).as_choices();
+    Ok(if pool.lowest().is_none() {
+        Scope::Empty
+    } else {
+        Scope::Finite(Cow::Owned(Puzzle { pool, ..puzzle.clone() }))
+    })
+}
+
+/// Some solutions of a puzzle that lists no choices, and whether there are infinitely many.
+fn solutions(puzzle: Puzzle, wanted: usize) -> Result<(Vec<Vec<Number>>, bool)> {
+    let Some((puzzle, inside)) = interior(puzzle)? else { return Ok((Vec::new(), false)) };
+    let solved = solved(&puzzle)?;
+    if is_refuted(&puzzle, &solved) {
+        return Ok((Vec::new(), false));
+    }
+    let is_point = puzzle.cell_ids().all(|cell| solved.reduce(&Linear::cell(cell)).is_constant());
+    let (mut chance, cells) = (Chance::new(0), puzzle.cells.len());
+    // Small whole numbers first; then ever finer steps from a point that is well inside the region.
+    let mut candidate = |attempt: usize| {
+        let reach = (cells + 1) << (attempt / 40).min(30);
+        let mut free = |own: &Number| match Number::whole(chance.below(reach) + 1) {
+            whole if attempt < 400 || inside.iter().all(Number::is_zero) => whole,
+            whole => own + whole / Number::whole(reach).pow(2),
+        };
+        solved.complete(&inside.iter().map(&mut free).collect_vec())
+    };
+    let attempts = if is_point { 1 } else { 1200 + 4 * wanted };
+    let mut found = (0..attempts)
+        .map(&mut candidate)
+        .filter(|values| puzzle.accepts(values))
+        .unique()
+        .take(wanted.max(if cells <= 36 { 40 } else { 1 }))
+        .collect_vec();
+    found.sort_by_cached_key(|values| {
+        let size: Number = values.iter().map(Number::abs).sum();
+        (values.iter().any(|value| !value.is_whole()), values.iter().any(|value| !value.is_positive()), size)
+    });
+    if found.is_empty() && !is_point {
+        return Err(needs_bound("no solution was found, though none of the rules seems to forbid one"));
+    }
+    Ok((found, !is_point))
+}
+
+/// The puzzle with each inequality that can only be tight made an equation, and a point where no other is.
+fn interior(mut puzzle: Puzzle) -> Result<Option<(Puzzle, Vec<Number>)>> {
+    let (bounds, mut points) = (inequalities(&puzzle), Vec::new());
+    if !bounds.is_empty() {
+        let Some(mut region) = region(&puzzle)? else { return Ok(None) };
+        points.push(region.point());
+        for (bound, is_strict) in bounds {
+            match region.maximise(&puzzle.row(&bound))? {
+                Best::At(most) if most.is_zero() && is_strict => return Ok(None),
+                Best::At(most) if most.is_zero() => {
+                    puzzle = puzzle.with_rule(bound, Relation::Equal, Linear::default())
+                }
+                Best::At(_) => points.push(region.point()),
+                Best::Along(ray) => points.push(region.point().iter().zip(ray).map(|(at, step)| at + step).collect()),
+            }
+        }
+    }
+    let mean = |variable: usize| points.iter().map(|point| &point[variable] / Number::whole(points.len())).sum();
+    let inside = (0..=puzzle.cells.len()).map(mean).collect();
+    Ok(Some((puzzle, inside)))
+}
