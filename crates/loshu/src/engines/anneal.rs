@@ -10,6 +10,8 @@ use crate::model::{Int, Model, Test};
 
 /// The chance of accepting a rise of 1 in energy; a rise of d has this to the power d.
 const LADDER: [f64; 6] = [0.40, 0.32, 0.24, 0.16, 0.08, 0.0];
+/// With more lines than this, warmth keeps too many of them off at once, so the whole ladder is lowered.
+const WARM_LINES: f64 = 64.0;
 const MOST_VALUES: Int = 2_000_000;
 /// Below this, no sum of squared errors can overflow.
 const LARGEST_TOTAL: Int = 1 << 50;
@@ -101,18 +103,9 @@ impl Anneal {
             values[..model.cells].get_mut(slot).into_iter().for_each(|value| *value = pool[rank[slot]].into());
         }
         let mut demands_of = vec![Vec::new(); model.cells + pool.len()];
-        // The total of the whole pool never changes.
-        let is_live = |terms: &[(usize, Int)]| {
-            !(model.whole_pool
-                && terms.len() == model.cells
-                && terms.iter().all(|term| term.0 < model.cells && term.1 == terms[0].1))
-        };
-        let demands = model
-            .constraints
-            .iter()
-            .filter(|rule| is_live(&rule.terms) || !rule.holds(rule.total(&values)))
-            .enumerate()
-            .map(|(index, rule)| {
+
+        let demands =
+            model.constraints.iter().filter(|rule| !model.is_pool_total(rule)).enumerate().map(|(index, rule)| {
                 let cells: Vec<_> = rule
                     .terms
                     .iter()
@@ -149,7 +142,7 @@ impl Anneal {
         }
         let mut odds = 1.0;
         self.odds = std::array::from_fn(|_| {
-            odds *= LADDER[rung];
+            odds *= LADDER[rung] * (WARM_LINES / self.demands.len() as f64).min(1.0).powi(2);
             (odds * u64::MAX as f64) as u64
         });
         self.left = (20_000 + 8 * self.model.cells) * (round + 1);
@@ -176,8 +169,10 @@ impl Anneal {
     fn propose(&mut self) -> Option<(usize, usize)> {
         let bits = self.chance.bits();
         let pick = |shift: u32, bound: usize| (((bits >> shift & 0xff_ffff) * bound as u64) >> 24) as usize;
-        let demand = &self.demands[pick(0, self.demands.len())];
-        if demand.energy() == 0 || bits >> 63 == 0 {
+        let onward = &self.demands[pick(0, self.demands.len())..];
+        let demand =
+            onward.iter().take(1 + self.demands.len() / 32).find(|demand| demand.error != 0).unwrap_or(&onward[0]);
+        if demand.energy() == 0 || bits >> 62 == 0 {
             let first = pick(24, self.pool.len());
             let distance = 1 + (bits >> 48 | 1 << 12).trailing_zeros() as usize;
             return Some((first, first + distance)).filter(|pair| pair.1 < self.pool.len());

@@ -3,9 +3,12 @@
 pub(crate) mod anneal;
 pub(crate) mod batch;
 pub(crate) mod general;
+mod join;
 mod naive;
 mod recipe;
 mod select;
+mod sets;
+mod switches;
 pub(crate) mod walk;
 
 pub(crate) use recipe::{Recipe, Walker};
@@ -23,6 +26,10 @@ choice! {
         Batch = "batch",
         /// Backtracking with bounds, for every puzzle.
         General = "general",
+        /// Counts a thin figure, such as a ring or a path, by cutting it in two and matching the halves.
+        Join = "join",
+        /// Counts a figure with few, long lines by choosing each as a set of values.
+        Sets = "sets",
         /// Swaps values until no line is off. It finds one solution of a large figure, and cannot count or list.
         Anneal = "anneal",
     }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::Engine;
 use super::batch::{self, Batch, Options, Planner, Program};
 use super::general::{self, General, Network};
+use super::join::Join;
 use super::naive::Naive;
+use super::sets::Sets;
 use super::walk::{Counter, Tally, Walk};
 use crate::error::Result;
 use crate::model::{Int, Model, Var};
@@ -15,6 +17,8 @@ use crate::monitor::Monitor;
 pub(crate) enum Recipe {
     Naive,
     General,
+    Join,
+    Sets,
     Batch { order: Vec<Var>, options: Options },
 }
 
@@ -24,6 +28,8 @@ impl Recipe {
         Ok(match engine {
             Engine::Naive => Self::Naive,
             Engine::General => Self::General,
+            Engine::Join => Self::Join,
+            Engine::Sets => Self::Sets,
             Engine::Anneal => return Err(engine.refuses(super::FINDS_ONE)),
             Engine::Batch => {
                 let planner =
@@ -37,9 +43,11 @@ impl Recipe {
         })
     }
 
-    /// Every unit that is counted must fix the variables `first`.
-    pub fn counter(&self, model: &Model, first: &[Var]) -> Result<Box<dyn Counter>> {
+    /// Every unit that is counted must fix the variables `first`. Each thread may take `memory` bytes.
+    pub fn counter(&self, model: &Model, first: &[Var], memory: u64) -> Result<Box<dyn Counter>> {
         Ok(match self {
+            Self::Join => Box::new(Join::new(model, first, memory)?),
+            Self::Sets => Box::new(Sets::new(model, first, memory)?),
             Self::Naive => Box::new(Walker::Naive(model.clone())),
             Self::General => Box::new(Walker::General(Network::new(model.clone()))),
             Self::Batch { order, options } => Box::new(Batch::new(program(model, first, order, *options)?)),
@@ -66,6 +74,9 @@ impl Walker {
             None => Ok(Self::new(Some(Engine::Batch), model).unwrap_or_else(|_| general())),
             Some(Engine::Naive) => Ok(Self::Naive(model.clone())),
             Some(Engine::General) => Ok(general()),
+            Some(engine @ (Engine::Join | Engine::Sets)) => {
+                Err(engine.refuses("it counts solutions without visiting them"))
+            }
             Some(engine @ Engine::Anneal) => Err(engine.refuses(super::FINDS_ONE)),
             Some(engine @ Engine::Batch) => {
                 batch::objection(model).map_or(Ok(()), |why| Err(engine.refuses(why)))?;

@@ -109,6 +109,47 @@ impl Model {
         self.constraints.iter().filter(|constraint| constraint.test == Test::Equal)
     }
 
+    /// Whether a constraint says no more than that the pool is used up.
+    pub fn is_pool_total(&self, constraint: &Constraint) -> bool {
+        self.whole_pool
+            && constraint.test == Test::Equal
+            && constraint.terms.iter().copied().eq((0..self.cells).map(|cell| (cell, 1)))
+            && constraint.bound == self.pool.iter().sum()
+    }
+
+    /// The model of the ascending `cells`, `spare` new cells and the totals, with the constraints that lie within
+    /// them; and what each variable has become.
+    pub fn part(&self, cells: &[Var], spare: usize) -> (Self, Vec<Option<Var>>) {
+        let old: Vec<_> = cells
+            .iter()
+            .copied()
+            .map(Some)
+            .chain(vec![None; spare])
+            .chain((self.cells..self.domains.len()).map(Some))
+            .collect();
+        let new: Vec<_> = (0..self.domains.len()).map(|var| old.iter().position(|&own| own == Some(var))).collect();
+        let renamed = |constraint: &Constraint| {
+            let terms =
+                constraint.terms.iter().map(|&(var, weight)| Some((new[var]?, weight))).collect::<Option<_>>()?;
+            Some(Constraint { terms, ..*constraint })
+        };
+        let any = Domain { low: 0, high: self.span() - 1, within: None };
+        let part = Self {
+            cells: cells.len() + spare,
+            domains: old.iter().map(|var| var.map_or(&any, |var| &self.domains[var]).clone()).collect(),
+            pool: self.pool.clone(),
+            whole_pool: false,
+            constraints: self.constraints.iter().filter_map(renamed).collect(),
+            implied: Vec::new(),
+            products: Vec::new(),
+            different: Vec::new(),
+            sum: self.sum.and_then(|sum| new[sum]),
+            scales: Arc::new(old.iter().map(|var| self.scales[var.unwrap_or(0)].clone()).collect()),
+            ..*self
+        };
+        (part, new)
+    }
+
     /// One more than the highest value of the pool.
     pub fn span(&self) -> Int {
         self.pool.at_most(Int::MAX / 2).map_or(0, |highest| highest + 1)

@@ -138,10 +138,12 @@ impl Search<'_> {
 
     pub(super) fn total(&self) -> Result<Total> {
         let model = Model::new(self.puzzle)?;
-        match Survey::new(self.puzzle, &model, self.monitor).and_then(|survey| survey.choose(self.engine)) {
-            Ok((engine, offers)) => {
-                Ok(Total { tally: Cut::new(offers)?.count(self.thread_count(), self.monitor), engine: Some(engine) })
-            }
+        match Survey::new(self.puzzle, &model, self.monitor).and_then(|survey| survey.choose(self.engine, false)) {
+            Ok((engine, offers)) => Ok(Total {
+                tally: Cut::new(offers, self.memory / self.thread_count() as u64)?
+                    .count(self.thread_count(), self.monitor),
+                engine: Some(engine),
+            }),
             Err(error) if error.kind() == ErrorKind::Stopped => {
                 Ok(Total { tally: Tally { count: 0u32.into(), complete: false }, engine: self.engine })
             }

@@ -29,10 +29,10 @@ const MOST_CHOICES: usize = 2_000;
 pub(crate) struct Split(pub Vec<(Var, Vec<Int>)>);
 
 impl Split {
-    /// Divides by the sum and then by `cells` for as long as `wanted` says so of the units there are and would be.
-    pub fn new(model: &Model, cells: &[Var], mut wanted: impl FnMut(f64, f64) -> bool) -> Self {
+    /// Divides by `vars` in turn for as long as `wanted` says so of the units there are and would be.
+    pub fn new(model: &Model, vars: &[Var], mut wanted: impl FnMut(f64, f64) -> bool) -> Self {
         let mut split = Self::default();
-        for var in model.sum.iter().chain(cells).copied() {
+        for &var in vars {
             let choices = model.choices(var).take(MOST_CHOICES + 1).collect_vec();
             if (2..=MOST_CHOICES).contains(&choices.len()) {
                 if !wanted(split.units() as f64, (split.units() * choices.len() as u64) as f64) {
@@ -78,15 +78,18 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
-    pub fn new(offers: Vec<Offer>) -> Result<Self> {
+    pub fn new(offers: Vec<Offer>, memory: u64) -> Result<Self> {
         let total: f64 = offers.iter().map(|offer| offer.nanoseconds).sum();
+        if std::env::var("LOSHU_DEBUG").is_ok() {
+            eprintln!("est {:.0}ms {} cases", total / 1e6, offers.len());
+        }
         let piece = |Offer { case, model, recipe, splits, nanoseconds }| {
             let whole: f64 = total / nanoseconds;
             let split = Split::new(&model, &splits, |now, then| {
                 let is_coarse = now * whole < ENOUGH_UNITS || nanoseconds / now > LONGEST_UNIT;
                 is_coarse && nanoseconds / then > SHORTEST_UNIT && then * whole < MOST_UNITS
             });
-            Ok(Piece { counter: recipe.counter(&model, &split.vars())?, case, split, nanoseconds })
+            Ok(Piece { counter: recipe.counter(&model, &split.vars(), memory)?, case, split, nanoseconds })
         };
         Ok(Self { pieces: offers.into_iter().map(piece).collect::<Result<_>>()? })
     }

@@ -9,6 +9,7 @@ use super::program::Program;
 use super::word::Word;
 use crate::chance::Chance;
 use crate::engines::general::General;
+use crate::engines::switches::uses;
 use crate::engines::walk::{Step, Walk, Work};
 use crate::model::{Int, Var};
 
@@ -59,7 +60,7 @@ impl<W: Word> Search<W> {
         let model = &program.net.model;
         let mut search = Self {
             program: program.clone(),
-            vectors: fearless_simd::Level::new(),
+            vectors: if uses("vectors") { fearless_simd::Level::new() } else { fearless_simd::Level::baseline() },
             setting: Setting { allowed: Vec::new(), consumed: if model.repeats { W::zero() } else { W::max_value() } },
             roots: General::over(&program.net, fixed, program.roots.clone()),
             roots_are_over: false,
@@ -245,7 +246,7 @@ impl<W: Word> Search<W> {
     fn price(&self, depth: usize) -> f64 {
         let (level, next) = (&self.program.levels[depth], self.program.levels.get(depth + 1));
         let passes = level.forced.len() + level.checks.len() + next.map_or(0, |next| next.sieves.len());
-        (0.6 + 0.25 * level.gains.len() as f64 + 0.16 * passes as f64) * if W::BITS == 64 { 2.5 } else { 1.0 }
+        (1.0 + 0.35 * level.gains.len() as f64 + 0.25 * passes as f64) * if W::BITS == 64 { 2.5 } else { 1.0 }
     }
 }
 

@@ -1,0 +1,84 @@
+//! Counts figures with few, long lines by choosing each line as a set of values and never as a sequence.
+//!
+//! Where rows and columns cross in a grid, [`crossing`] chooses both as sets. For any other figure [`dealing`]
+//! hands out the values one by one to groups of interchangeable cells.
+
+mod crossing;
+mod dealing;
+mod grid;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::general::{General, Network};
+use super::walk::{Counter, Tally, Walk};
+use super::{Engine, batch};
+use crate::chance::Chance;
+use crate::error::Result;
+use crate::model::{Int, Model, Test, Var};
+use crate::monitor::{Monitor, Quiet};
+use crossing::Crossing;
+use dealing::Dealing;
+
+pub(crate) enum Sets {
+    Crossing(Box<Crossing>),
+    /// The model, the variables that are settled by trying each of their values, and the memory in bytes.
+    Dealing(Arc<Network>, Vec<Var>, u64),
+}
+
+impl Sets {
+    pub fn new(model: &Model, first: &[Var], memory: u64) -> Result<Self> {
+        if let Some(why) =
+            batch::objection(model).or(model.repeats.then_some("it chooses sets of values, so it takes no repeats"))
+        {
+            return Err(Engine::Sets.refuses(why));
+        }
+        if let Some(crossing) = Crossing::new(model, first) {
+            return Ok(Self::Crossing(Box::new(crossing)));
+        }
+        // Dealing knows only equations, so what else a rule speaks of is settled first.
+        let ruled = model.constraints.iter().filter(|rule| rule.test != Test::Equal).flat_map(|rule| rule.vars());
+        let totals = (model.cells..model.domains.len()).filter(|&var| Some(var) != dealing::free_sum(model));
+        let settled = ruled.chain(totals).chain(first.iter().copied()).unique().collect_vec();
+        let example = model.with(&settled.iter().map(|&var| (var, model.domains[var].low)).collect_vec());
+        Dealing::new(&example).ok_or_else(|| Engine::Sets.refuses("it has too many lines to keep all their totals"))?;
+        Ok(Self::Dealing(Network::new(model.clone()), settled, memory))
+    }
+
+    pub fn nanoseconds(&self) -> f64 {
+        match self {
+            Self::Crossing(crossing) => crossing.nanoseconds(&mut Chance::new(0)),
+            Self::Dealing(net, settled, _) => {
+                let middle = |&var: &Var| (var, (net.model.domains[var].low + net.model.domains[var].high) / 2);
+                let ways: f64 = settled.iter().map(|&var| net.model.choices(var).count() as f64).product();
+                ways * Dealing::new(&net.model.with(&settled.iter().map(middle).collect_vec()))
+                    .map_or(1e30, |dealing| dealing.nanoseconds(&mut Chance::new(0)))
+            }
+        }
+    }
+}
+
+impl Counter for Sets {
+    fn parts(&self) -> usize {
+        if let Self::Crossing(crossing) = self { crossing.parts() } else { 1 }
+    }
+
+    fn count(&self, fixed: &[(Var, Int)], part: usize, monitor: &dyn Monitor) -> Tally {
+        let (net, settled, memory) = match self {
+            Self::Crossing(crossing) => return crossing.count(fixed, part, monitor),
+            Self::Dealing(net, settled, memory) => (net, settled, *memory),
+        };
+        let (mut tally, quiet) = (Tally::exactly(0u32), Quiet(monitor));
+        let is_one_deal = settled.iter().all(|&var| net.model.domains[var].only().is_some());
+        let ways: &mut dyn Walk = &mut General::over(net, fixed, settled.clone());
+        tally.complete = ways.each(monitor, |values| {
+            let dealing = Dealing::new(&net.model.with(&settled.iter().map(|&var| (var, values[var])).collect_vec()));
+            dealing
+                .and_then(|dealing| dealing.count(memory, if is_one_deal { monitor } else { &quiet }))
+                .map(|count| tally.count += count)
+                .is_some()
+        });
+        tally
+    }
+}
