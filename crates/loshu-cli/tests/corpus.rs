@@ -65,3 +65,33 @@ fn all_hold(topic: &str) {
 fn figures_with_distinct_values() {
     all_hold("core");
 }
+
+#[test]
+fn every_kind_of_pool_rule_and_input() {
+    all_hold("puzzles");
+}
+
+#[test]
+fn counts_that_a_plain_search_takes_long_over() {
+    all_hold("counting");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn published_counts_that_take_minutes() {
+    all_hold("slow");
+}
+
+#[test]
+fn the_selector_picks_by_structure() {
+    for (figure, engine) in [
+        ("star:10", "batch"),
+        ("square:5", "sets"),
+        ("triangle:9", "sets"),
+        ("polygon:17x3", "join"),
+        ("square:9", "general"),
+    ] {
+        let limit = if engine == "general" { "--sum 1" } else { "--time-limit 3" };
+        assert_eq!(harness::run(&format!("count {figure} {limit} --format json")).json()["engine"], engine, "{figure}");
+    }
+}

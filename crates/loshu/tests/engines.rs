@@ -106,3 +106,34 @@ fn on_larger_figures_the_engines_and_thread_counts_agree() {
     let star = Puzzle::builtin("star:8").unwrap();
     assert_eq!(listed(&star.search().threads(1)).unwrap(), listed(&star.search().threads(3)).unwrap());
 }
+
+proptest! {
+    #![proptest_config(oracle::seeded(40))]
+
+    /// Random figures are seldom grids, so `sets` gets these to cross.
+    #[test]
+    fn on_grids_sets_agrees_with_naive(
+        diagonals in 0..3usize,
+        given in prop::option::of((0..9usize, 1..10i64)),
+        ordered in any::<bool>(),
+    ) {
+        let lines = ["c0 c1 c2", "c3 c4 c5", "c6 c7 c8", "c0 c3 c6", "c1 c4 c7", "c2 c5 c8", "c0 c4 c8", "c2 c4 c6"];
+        let puzzle = lines[..6 + diagonals].iter().fold(Puzzle::builder(), |puzzle, line| puzzle.line(line));
+        let puzzle = given.into_iter().fold(puzzle, |puzzle, (cell, value)| puzzle.given(&format!("c{cell}"), value));
+        let puzzle = if ordered { puzzle.rule("c1 < c5") } else { puzzle }.build().unwrap();
+        prop_assert_eq!(puzzle.search().engine(Engine::Sets).count().unwrap(), puzzle.search().engine(Engine::Naive).count().unwrap());
+    }
+}
+
+#[test]
+fn with_little_memory_tables_work_in_passes() {
+    let count = |name, engine, up_to| {
+        Puzzle::builtin(name).unwrap().search().engine(engine).memory(1).up_to(up_to).count().unwrap()
+    };
+    assert_eq!(
+        count("polygon:10x3", Engine::Join, Symmetry::Reflections),
+        Count::Exact(7_092u32.into()),
+        "OEIS A145692"
+    );
+    assert_eq!(count("triangle:6", Engine::Sets, Symmetry::Structure), Count::Exact(13_123u32.into()), "OEIS A342467");
+}

@@ -1,5 +1,6 @@
 //! Exact linear algebra on a puzzle, before any search.
 
+pub(crate) mod bounds;
 pub(crate) mod echelon;
 mod equations;
 mod forced;

@@ -217,6 +217,10 @@ impl Model {
         if let Some(whole_pool) = puzzle.equation(algebra::Premise::WholePool) {
             self.require(self.quantity(&whole_pool), Relation::Equal)?;
         }
+        if let Some((sum, (least, most))) = self.sum.zip(algebra::bounds::sum_bounds(puzzle)) {
+            let scale = &self.scales[sum];
+            self.domains[sum].narrow(int(&scale.place(&least).ceil())?, int(&scale.place(&most).floor())?);
+        }
         if let Some(sum) = algebra::forced_sum(puzzle) {
             self.add_rule(&Rule::new(Linear::common_sum(), Relation::Equal, Linear::constant(sum)))?;
         }

@@ -80,9 +80,6 @@ pub(crate) struct Cut {
 impl Cut {
     pub fn new(offers: Vec<Offer>, memory: u64) -> Result<Self> {
         let total: f64 = offers.iter().map(|offer| offer.nanoseconds).sum();
-        if std::env::var("LOSHU_DEBUG").is_ok() {
-            eprintln!("est {:.0}ms {} cases", total / 1e6, offers.len());
-        }
         let piece = |Offer { case, model, recipe, splits, nanoseconds }| {
             let whole: f64 = total / nanoseconds;
             let split = Split::new(&model, &splits, |now, then| {

@@ -25,7 +25,7 @@ pub(crate) trait Run: Walk {
     fn probe(&mut self, size: usize, chance: &mut Chance) -> Probe;
 }
 
-/// What a sample suggests about a whole tree. The count of solutions is unbiased.
+/// What a sample suggests about a whole tree. 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Probe {
     pub solutions: f64,
@@ -208,7 +208,8 @@ impl<W: Word> Run for Search<W> {
         while let Some(root) = self.next_root(&mut budget) {
             nodes.extend(root);
         }
-        probe.nanoseconds = 3.0 * (PROBED_ROOTS - budget) as f64;
+        weight *= if self.roots_are_over { 1.0 } else { UNSEEN_ROOTS };
+        probe.nanoseconds = weight * 3.0 * (PROBED_ROOTS - budget) as f64;
         for depth in 0..=self.program.levels.len() {
             let width = self.stacks[depth].rows.len();
             let parents = std::mem::take(&mut nodes);
@@ -240,6 +241,8 @@ impl<W: Word> Run for Search<W> {
 
 /// The work that a probe spends on listing roots. Few puzzles have more than one for each sum.
 const PROBED_ROOTS: Work = 3_000_000;
+/// Where that is not enough, a guess at how many more there are.
+const UNSEEN_ROOTS: f64 = 20.0;
 
 impl<W: Word> Search<W> {
     /// About how many nanoseconds it takes to try one candidate at `depth`, as measured with 256-bit vectors.

@@ -59,6 +59,16 @@ impl Halves {
                 .filter(|bond| bond.0 & !cells == 0)
                 .fold(placings, |ways, bond| ways * if bond.1 { 0.8 / span } else { 0.5 })
         };
+        // A tree is widest before its last cells, when few values are left to choose from.
+        let widest = |cells: u64| {
+            let (size, equations) = (cells.count_ones(), bonds.iter().filter(|bond| bond.1 && bond.0 & !cells == 0).count() as u32);
+            let widths = (0..size).scan(1.0, |width, placed| {
+                let is_forced = (placed + 1) * equations / size > placed * equations / size;
+                *width *= (left - f64::from(placed)) * if is_forced { 0.8 / span } else { 1.0 };
+                Some(*width)
+            });
+            widths.fold(1.0, f64::max)
+        };
         let mut best: Option<(f64, u64, u64)> = None;
         for start in bonds.iter().filter(|bond| bond.1) {
             let mut inside = start.0;
@@ -72,9 +82,9 @@ impl Halves {
                     .filter(|bond| bond.0 & !inside != 0)
                     .fold(open & !inside, |outside, bond| outside | bond.0);
                 let passes = ways(inside & outside);
-                let cost = passes * PER_PASS + (ways(inside) + ways(outside)) * PER_HALF;
+                let cost = passes * PER_PASS + (widest(inside) + widest(outside)) * PER_HALF;
                 if inside & !outside != 0 && passes < MOST_PASSES && best.is_none_or(|best| cost < best.0) {
-                    best = Some(if ways(inside) <= ways(outside) {
+                    best = Some(if widest(inside) <= widest(outside) {
                         (cost, inside, outside)
                     } else {
                         (cost, outside, inside)
@@ -107,8 +117,6 @@ impl Halves {
 
     pub fn nanoseconds(&self, model: &Model, chance: &mut Chance) -> Result<f64> {
         let passes: f64 = self.cut.iter().map(|&var| model.choices(var).count() as f64).product();
-        (0..2).try_fold(passes * PER_PASS, |total, index| {
-            let probe = batch::start(&Arc::new(self.side(model, index)?.program), &[]).probe(256, chance);
             Ok(total + probe.nanoseconds + probe.solutions * PER_HALF)
         })
     }

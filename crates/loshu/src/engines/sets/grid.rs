@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use crate::model::{Constraint, Int, Model, Var};
 
-pub(super) const LONGEST: usize = 7;
+/// The indices of this many columns fit one word.
+pub(super) const LONGEST: usize = 5;
 
 pub(super) struct Grid {
     /// The cell in each row and column.

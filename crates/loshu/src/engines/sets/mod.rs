@@ -6,6 +6,7 @@
 mod crossing;
 mod dealing;
 mod grid;
+mod pass;
 
 use std::sync::Arc;
 

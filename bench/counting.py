@@ -1,0 +1,133 @@
+"""The tables about counting: beside specialised C, beside general solvers, engine by engine, technique by technique."""
+
+from __future__ import annotations
+
+import functools
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import peers
+import product
+import specialised
+from figures import Figure, irregular, labelling, path, polygon, prism, square, star, wheel
+
+Row = list[str]
+
+RACE = [
+    star(11),
+    star(12),
+    star(12, 3),
+    polygon(12, 3),
+    labelling("petersen", prism(5, 2), "edge-magic"),
+    labelling("wheel6", wheel(6), "vertex-magic"),
+    labelling("path11", path(11), "edge-magic"),
+    irregular(2, cells=22, lines=10, length=4),
+]
+SMALL = [star(8), square(4)]
+LARGE = [polygon(13, 3), square(5)]
+PATIENCE = float(os.environ.get("PATIENCE", "300"))
+
+
+def count(figure: Figure, *flags: str, seconds: float = 120) -> tuple[int, float, str] | None:
+    """The count, the least CPU time of a few runs, and the engine; on one thread, with the cells renamed."""
+    runs: list[product.Run] = []
+    while len(runs) < 3 and sum(run.cpu for run in runs) < 3:
+        arguments = ("count", "-", "--threads", "1", "--format", "json", *flags)
+        runs.append(product.run(*arguments, stdin=figure.disguised().toml(), seconds=seconds))
+        if runs[-1].status != 0:
+            return None
+    answer = runs[0].json()
+    return int(answer["counts"]["none"]), min(run.cpu for run in runs), answer["engine"]
+
+
+def checked(figure: Figure, *others: int | None) -> tuple[int, float, str]:
+    ours = count(figure)
+    if ours is None or any(other not in (None, ours[0]) for other in others):
+        sys.exit(f"{figure.name}: loshu gave {ours}, the others {others}")
+    return ours
+
+
+def beside_c(figures: list[Figure]) -> Iterator[Row]:
+    yield ["figure", "solutions", "engine", "loshu", "specialised C", "ratio"]
+    ratios = []
+    for figure in figures:
+        theirs, baseline = specialised.count(figure, 1200)
+        solutions, cpu, engine = checked(figure, theirs)
+        ratios.append(baseline / cpu)
+        yield [figure.name, f"{solutions:,}", engine, f"{cpu:.3f} s", f"{baseline:.3f} s", f"{ratios[-1]:.1f}×"]
+    if figures is RACE:
+        yield ["geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.1f}×"]
+
+
+race = functools.partial(beside_c, RACE)
+extremes = functools.partial(beside_c, SMALL + LARGE)
+
+
+def solvers() -> Iterator[Row]:
+    yield ["figure", "loshu", "CP-SAT", "Gecode", "ratio to the faster"]
+    for figure in SMALL + RACE:
+        cpu = checked(figure)[1]
+        limit = min(PATIENCE, max(12, 330 * cpu))
+        results = [peers.cp_sat(figure, limit), peers.gecode(figure, limit)]
+        checked(figure, *(solutions for solutions, _ in results))
+        times = [f"{'> ' * (solutions is None)}{seconds:.1f} s" for solutions, seconds in results]
+        solutions, fastest = min(results, key=lambda result: result[1])
+        yield [figure.name, f"{cpu:.3f} s", *times, f"{'> ' * (solutions is None)}{fastest / cpu:,.0f}×"]
+
+
+def engines() -> Iterator[Row]:
+    names = ["batch", "join", "sets"]
+    yield ["figure", "chosen", *names, "chosen ÷ best"]
+    for figure in [*SMALL, *RACE, LARGE[0], polygon(3, 10)]:
+        cpu, engine = checked(figure)[1:]
+        forced = [count(figure, "--engine", name, seconds=0.5 + 2 * cpu) for name in names]
+        checked(figure, *(result[0] for result in forced if result))
+        best = min(cpu, *(result[1] for result in forced if result))
+        times = [f"{result[1]:.3f} s" if result else "–" for result in forced]
+        yield [figure.name, f"{engine}, {cpu:.3f} s", *times, f"{cpu / best:.2f}"]
+
+
+def techniques() -> Iterator[Row]:
+    """Uses a second build, in which the variable LOSHU_WITHOUT switches a technique off."""
+    folder = Path("target/switches").resolve()
+    subprocess.run(
+        ["cargo", "build", "-q", "--release", "--features", "loshu/switches", "--target-dir", folder], check=True
+    )
+    usual, product.BINARY = product.BINARY, folder / "release/loshu"
+    figures = [RACE[1], RACE[3], RACE[7]]
+    yield ["switched off", *(figure.name for figure in figures)]
+    plain = [checked(figure) for figure in figures]
+    for technique in ["symmetry", "pins", "complement", "sampling", "lookahead", "vectors"]:
+        os.environ["LOSHU_WITHOUT"] = technique
+        yield [technique, *(f"{checked(figure, all)[1] / cpu:.1f}×" for figure, (all, cpu, _) in zip(figures, plain))]
+    product.BINARY = usual
+
+
+def growth() -> Iterator[Row]:
+    yield ["figure", "solutions", "one thread", "two threads, by the clock"]
+    for points in range(9, 14):
+        solutions, cpu, _ = checked(star(points))
+        one, two = (min(product.run("count", f"star:{points}", "--threads", n).wall for _ in range(3)) for n in (1, 2))
+        yield [f"star:{points}", f"{solutions:,}", f"{cpu:.3f} s", f"{one / two:.2f}× as fast"]
+
+
+def reading() -> Iterator[Row]:
+    yield ["input", "size", "time", "ten times the size"]
+    samples = {
+        "a.toml": lambda n: polygon(n, 3).toml(),
+        "a.txt": lambda n: "".join(f"a{i} + b{i} + a{i + 1} = 9\n" for i in range(n)),
+        "a.csv": lambda n: (",".join("_" * round((2 * n) ** 0.5)) + "\n") * round((2 * n) ** 0.5),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, sample in samples.items():
+            runs = []
+            for size in (1_900, 19_000):
+                Path(folder, name).write_text(sample(size))
+                runs.append(product.run("show", Path(folder, name), "--format", "json"))
+            assert all(run.status == 0 for run in runs), name
+            yield [name[2:], "3,800 cells", f"{runs[0].cpu:.3f} s", f"{runs[1].cpu:.3f} s"]

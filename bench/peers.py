@@ -1,0 +1,93 @@
+"""Counts by general solvers, modelled as an expert would: forced sum given, symmetry broken."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+import tempfile
+import time
+
+import algebra
+from figures import Figure
+from ortools.sat.python import cp_model
+
+
+def expert_hints(figure: Figure) -> tuple[int | None, int, list[tuple[str, str]]]:
+    forced = algebra.forced_sum(figure)
+    distinct = len(set(figure.values)) == len(figure.values)
+    size, pairs = algebra.symmetry_breakers(figure, figure.cells) if distinct else (1, [])
+    return (int(forced) if forced is not None and forced.denominator == 1 else None), size, pairs
+
+
+def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = False) -> tuple[int | None, float]:
+    """All solutions (None past `limit`) and CPU seconds."""
+    # One solution needs no symmetry broken, and at these sizes finding the group would take longer than the limit.
+    forced, size, pairs = (figure.sum, 1, []) if first or repeats else expert_hints(figure)
+    model = cp_model.CpModel()
+    pool = sorted(set(figure.values))
+    x = {c: model.new_int_var_from_domain(cp_model.Domain.from_values(pool), c) for c in figure.cells}
+    if repeats:
+        pass
+    elif len(pool) == len(figure.values):
+        model.add_all_different(x.values())
+    else:
+        holds = {(c, v): model.new_bool_var("") for c in x for v in pool}
+        for c in x:
+            model.add_exactly_one(holds[c, v] for v in pool)
+            model.add(x[c] == sum(v * holds[c, v] for v in pool))
+        for v in pool:
+            model.add(sum(holds[c, v] for c in x) <= figure.values.count(v))
+    reach = sum(map(abs, figure.values)) if figure.lines else 0
+    total = forced if forced is not None else model.new_int_var(-reach, reach, "sum")
+    for line in figure.lines:
+        model.add(sum(x[c] for c in line) == total)
+    for ks, op, rhs in figure.rules:
+        left = sum(k * x[c] for c, k in ks.items())
+        model.add({"=": left == rhs, "<": left < rhs, "!=": left != rhs}[op])
+    for cell, value in figure.given.items():
+        model.add(x[cell] == value)
+    for a, b in pairs:
+        model.add(x[a] < x[b])
+
+    class Tally(cp_model.CpSolverSolutionCallback):
+        found = 0
+
+        def on_solution_callback(self) -> None:
+            self.found += 1
+
+    solver, tally = cp_model.CpSolver(), Tally()
+    solver.parameters.enumerate_all_solutions = not first
+    solver.parameters.num_workers = 1
+    solver.parameters.linearization_level = 0
+    solver.parameters.max_time_in_seconds = limit
+    start = time.process_time()
+    status = solver.solve(model, tally)
+    done = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return (tally.found * size if done else None), time.process_time() - start
+
+
+def gecode(figure: Figure, limit: float) -> tuple[int | None, float]:
+    """All solutions (None past `limit`) and Gecode's own solve time. Distinct values only."""
+    forced, size, pairs = expert_hints(figure)
+    x = {c: f"x[{i + 1}]" for i, c in enumerate(figure.cells)}
+    model = ['include "alldifferent.mzn";', f"array[1..{len(x)}] of var {set(figure.values)}: x;"]
+    model.append(f"int: s = {forced};" if forced is not None else f"var 0..{sum(figure.values)}: s;")
+    rules = ["alldifferent(x)", *("+".join(x[c] for c in line) + " = s" for line in figure.lines)]
+    rules += ["+".join(f"({k})*{x[c]}" for c, k in ks.items()) + f" {op} {rhs}" for ks, op, rhs in figure.rules]
+    rules += [f"{x[a]} < {x[b]}" for a, b in pairs] + [f"{x[c]} = {v}" for c, v in figure.given.items()]
+    if len(figure.values) == len(x):
+        rules.append(f"sum(x) = {sum(figure.values)}")
+    model += [f"constraint {rule};" for rule in rules]
+    search = "int_search(x, first_fail, indomain_min)"
+    if forced is None:
+        search = f"seq_search([int_search([s], input_order, indomain_min), {search}])"
+    model += [f"solve :: {search} satisfy;", "output [];"]
+    with tempfile.TemporaryDirectory() as folder:
+        with open(f"{folder}/m.mzn", "w") as file:
+            file.write("\n".join(model))
+        subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], cwd=folder, check=True, capture_output=True)
+        command = ["fzn-gecode", "-a", "-s", "-time", str(int(limit * 1000)), "m.fzn"]
+        said = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+    stat = lambda name: float(re.search(rf"mzn-stat: {name}=([\d.e+-]+)", said)[1])
+    done = "==========" in said or "UNSATISFIABLE" in said
+    return (int(stat("solutions")) * size if done else None), stat("solveTime")

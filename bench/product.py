@@ -1,0 +1,46 @@
+"""Runs the release build of loshu, found from the project's root or through $LOSHU."""
+
+from __future__ import annotations
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BINARY = Path(os.environ.get("LOSHU", "target/release/loshu")).resolve()
+
+
+@dataclass
+class Run:
+    status: int | None  # None: it was still running at the limit
+    out: str
+    err: str
+    cpu: float
+    wall: float
+
+    def json(self) -> Any:
+        """The one answer, or a list where there is one a row."""
+        rows = [json.loads(row) for row in self.out.splitlines()]
+        return rows[0] if len(rows) == 1 else rows
+
+
+def command(*args: object) -> list[str]:
+    if not BINARY.is_file():
+        sys.exit("no release build of loshu: run `cargo build --release` in the project's root")
+    return [str(BINARY), *map(str, args)]
+
+
+def run(*args: object, stdin: str = "", cwd: Path | None = None, seconds: float = 20) -> Run:
+    cpu = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    cpu_before, start = cpu(), time.monotonic()
+    try:
+        done = subprocess.run(command(*args), input=stdin, cwd=cwd, timeout=seconds, capture_output=True, text=True)
+        said = done.returncode, done.stdout, done.stderr
+    except subprocess.TimeoutExpired:
+        said = None, "", ""
+    return Run(*said, cpu() - cpu_before, time.monotonic() - start)

@@ -1,0 +1,60 @@
+"""Usage, in the project's root: python bench/run.py [TABLE...]
+
+Measures the tables of docs/performance.md, all of them by default, prints them and writes them into that page.
+Every count is checked against the peer's. Needs gcc, GNU time, minizinc with Gecode, and bench/requirements.txt.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import counting
+import tasks
+
+PAGE = Path("docs/performance.md")
+
+
+def hardware() -> Iterator[list[str]]:
+    said = lambda *command: subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    about = dict(re.findall(r"^([^:\n]+):\s+(.*)$", said("lscpu"), re.M))
+    vectors = [name for name in ("avx2", "avx512f", "asimd") if name in about["Flags"].split()]
+    yield ["processor", "cores", "vectors", "Rust", "C"]
+    versions = [said("rustc", "--version").split()[1], "gcc " + said("gcc", "-dumpfullversion").strip()]
+    yield [about["Model name"], str(os.cpu_count()), ", ".join(vectors), *versions]
+
+
+TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
+    "hardware": hardware,
+    "race": counting.race,
+    "extremes": counting.extremes,
+    "solvers": counting.solvers,
+    "engines": counting.engines,
+    "techniques": counting.techniques,
+    "growth": counting.growth,
+    "reading": counting.reading,
+    "solving": tasks.solving,
+    "commands": tasks.commands,
+}
+
+
+def main(names: list[str]) -> None:
+    if not set(names) <= set(TABLES):
+        sys.exit(f"{__doc__}\nThe tables: {', '.join(TABLES)}")
+    if "LOSHU" not in os.environ:
+        subprocess.run(["cargo", "build", "-q", "--release"], check=True)
+    for name in names or TABLES:
+        rows: list[str] = []
+        for row in TABLES[name]():
+            rows += ["| " + " | ".join(row) + " |", *["|---" * len(row) + "|"] * (not rows)]
+            print(name, *row, sep="\t", flush=True)
+        before, mark, after = PAGE.read_text().partition(f"<!-- {name} -->\n")
+        PAGE.write_text(before + mark + "\n".join(rows) + "\n" + re.sub(r"\A(\|.*\n)*", "", after))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

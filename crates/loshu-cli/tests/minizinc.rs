@@ -1,0 +1,39 @@
+//! Runs exported models on Gecode, and compares the counts.
+
+mod harness;
+
+use std::process::Command;
+
+#[test]
+#[ignore = "needs minizinc and Gecode"]
+fn an_exported_model_has_as_many_solutions() {
+    let puzzles = [
+        "pinwheel --title '*/ constraint false; %'",
+        "hexagram --given A=1..3 --rule '2*B - C < sum / 4'",
+        "square:3 --values '0.1..0.9 step 0.1'",
+        "square:3 --values 1.. --sum 21",
+        "square:3 --values '1..3, 1..3, 1, 2, 3'",
+        "square:3:associative --values '-8..8 step 2'",
+        "pinwheel --sum consecutive",
+        "wheel:2 --sum distinct --values '1/2..3 step 1/2'",
+        "posted/letter-h-product.toml --values '1/2..9/2 step 1/2'",
+        "posted/four-squares-repeats.toml",
+        "posted/kakuro-7x7.toml",
+        "posted/hanging-mobile.toml",
+        "posted/square-primes-least-sum.toml --values '1, primes to 73'",
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let model = folder.path().join("model.mzn");
+    for puzzle in puzzles {
+        assert_eq!(harness::run(&format!("show {puzzle} --output '{}'", model.display())).status, 0, "{puzzle}");
+        let solved =
+            Command::new("minizinc").args(["--solver", "gecode", "--all-solutions"]).arg(&model).output().unwrap();
+        let said = String::from_utf8_lossy(&solved.stdout);
+        assert!(said.contains("====="), "{puzzle}: {}", String::from_utf8_lossy(&solved.stderr));
+        assert_eq!(
+            harness::run(&format!("count {puzzle} --format json")).json()["counts"]["none"],
+            said.matches("----------").count(),
+            "{puzzle}"
+        );
+    }
+}

@@ -1,0 +1,273 @@
+//! The search of [`super::crossing`] below one first row.
+
+use fearless_simd::dispatch;
+use itertools::Itertools;
+
+use super::crossing::{Crossing, MOST_SETS, Set, code, members};
+use super::grid::LONGEST;
+use crate::model::{Int, Model, Var};
+use crate::monitor::Monitor;
+
+const INDEX_BITS: u32 = MOST_SETS.ilog2();
+
+/// Some of the crossers, as bits.
+#[derive(Clone, Copy)]
+struct Choice<const N: usize>([u64; N]);
+
+impl<const N: usize> Choice<N> {
+    #[inline(always)]
+    fn merged(mut self, other: Self, merge: impl Fn(u64, u64) -> u64) -> Self {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = merge(*own, other));
+        self
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        self.merged(other, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        self.merged(other, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn size(self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).fold(0, u64::wrapping_add)
+    }
+
+    /// The member, where there is just one.
+    #[inline(always)]
+    fn only(self) -> usize {
+        (0..N).fold(0, |found, word| found | if self.0[word] == 0 { 0 } else { 64 * word + self.0[word].trailing_zeros() as usize })
+    }
+
+    /// Takes two words at a time, since each loop's end is a misprediction.
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(usize)) {
+        for (pair, &[low, high]) in self.0.as_chunks().0.iter().enumerate() {
+            let mut bits = u128::from(low) | u128::from(high) << 64;
+            while bits != 0 {
+                visit(128 * pair + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+        }
+    }
+}
+
+/// Some columns that share no value.
+#[derive(Clone, Copy)]
+struct Cover<const N: usize> {
+    /// The crossers that meet none of them, and those that meet them all.
+    apart: Choice<N>,
+    across: Choice<N>,
+    /// Their indices, packed.
+    columns: u64,
+    weight: u64,
+}
+
+impl<const N: usize> Cover<N> {
+    #[inline(always)]
+    fn with(&self, index: usize, meeting: Choice<N>) -> Self {
+        let columns = self.columns << INDEX_BITS | index as u64;
+        Self { apart: self.apart.merged(meeting, |a, b| a & !b), across: self.across.and(meeting), columns, weight: self.weight }
+    }
+}
+
+pub(super) struct Pass<'a> {
+    crossing: &'a Crossing,
+    pub model: Model,
+    vectors: fearless_simd::Level,
+    pub rows: Vec<Set>,
+    row_of: [usize; 64],
+    diagonals: Vec<Set>,
+    pairs: Vec<(Set, Set)>,
+    pub count: u128,
+    /// Orders are only to be priced, not tried.
+    pub is_sizing: bool,
+    pub nanoseconds: u64,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(crossing: &'a Crossing, fixed: &[(Var, Int)]) -> Self {
+        let model = crossing.model.with(fixed);
+        Self {
+            crossing,
+            model,
+            vectors: fearless_simd::Level::new(),
+            rows: Vec::new(),
+            row_of: [0; 64], diagonals: Vec::new(), pairs: Vec::new(),
+            count: 0,
+            is_sizing: false,
+            nanoseconds: 0,
+        }
+    }
+
+    fn left(&self) -> Set {
+        self.rows.iter().fold(self.crossing.pool, |left, row| left ^ row)
+    }
+
+    /// Adds a row, and gives the rows and crossers that go with it.
+    pub fn place(&mut self, row: Set, rows: &[Set], crossers: &[Set]) -> (Vec<Set>, Vec<Set>) {
+        members(row).for_each(|value| self.row_of[value] = self.rows.len());
+        self.rows.push(row);
+        let kept =
+            |sets: &[Set], keep: &dyn Fn(Set) -> bool| sets.iter().copied().filter(|&set| keep(set & row)).collect();
+        let mut crossing = crossers.to_vec();
+        let length = crossers.iter().fold(0, |length: usize, &set| {
+            crossing[length] = set;
+            length.wrapping_add(usize::from((set & row).is_power_of_two()))
+        });
+        crossing.truncate(length);
+        (kept(rows, &|shared| shared == 0), crossing)
+    }
+
+    pub fn next_rows<'r>(&self, rows: &'r [Set]) -> impl Iterator<Item = Set> + use<'r> {
+        let lowest = self.left() & self.left().wrapping_neg();
+        rows.iter().copied().filter(move |row| row & lowest != 0)
+    }
+
+    /// Counts every split that goes on with `row`. False if the monitor stopped it.
+    pub fn split(&mut self, row: Set, rows: &[Set], crossers: &[Set], monitor: &dyn Monitor) -> bool {
+        let is_last = self.rows.len() + 2 == self.crossing.grid.cells.len();
+        let (rows, crossers) = self.place(row, if is_last { &[] } else { rows }, crossers);
+        let mut complete = true;
+        if is_last {
+            self.place(self.left(), &[], &[]);
+            self.nanoseconds += 600 + 14 * crossers.len() as u64;
+            dispatch!(self.vectors, _ => match crossers.len() {
+                0..=128 => self.cover::<2>(&crossers),
+                129..=256 => self.cover::<4>(&crossers),
+                257..=512 => self.cover::<8>(&crossers),
+                _ => self.cover::<{ MOST_SETS / 64 }>(&crossers),
+            });
+            self.rows.pop();
+        } else {
+            complete =
+                !monitor.should_stop() && self.next_rows(&rows).all(|next| self.split(next, &rows, &crossers, monitor));
+        }
+        self.rows.pop();
+        complete
+    }
+
+    /// Goes through the exact covers, one column for each value of the first row.
+    #[inline(always)]
+    fn cover<const N: usize>(&mut self, crossers: &[Set]) {
+        let crossing = self.crossing;
+        let (height, width, wanted) = (crossing.grid.cells.len(), crossing.grid.cells[0].len(), crossing.grid.diagonals.len());
+        let mut holding = [Choice::<N>([0; N]); 64];
+        let value = |set: Set, row: &Set| (set & row).trailing_zeros() as usize % 64;
+        let mut meeting = vec![Choice([0; N]); crossers.len()];
+        for row in &self.rows {
+            crossers.iter().enumerate().for_each(|(index, &set)| holding[value(set, row)].0[index / 64 % N] |= 1 << (index % 64));
+            meeting.iter_mut().zip(crossers).for_each(|(meeting, &set)| *meeting = meeting.or(holding[value(set, row)]));
+        }
+        let rank = |set: Set| crossing.mirror.map_or(set, |spare| set.min(set.reverse_bits() >> spare));
+
+        // Breadth first, so that the loops are long and few of their branches are mispredicted.
+        let (mut partial, mut grown) = (Vec::with_capacity(512), Vec::with_capacity(512));
+        holding[crossing.anchor.trailing_zeros() as usize].each(|index| {
+            let weight = if crossing.transposes { (1 + rank(crossers[index]).cmp(&rank(self.rows[0])) as i64) as u64 } else { 1 };
+            let cover = Cover { apart: Choice([!0; N]), across: Choice([!0; N]), columns: 0, weight };
+            partial.extend((weight > 0).then(|| cover.with(index, meeting[index])));
+        });
+        for (lead, left) in members(self.rows[0] ^ crossing.anchor).map(|value| holding[value]).zip((1..width).rev()) {
+            if left <= 2 && wanted == 0 && crossing.is_plain {
+                let covers: u64 = partial.iter().map(|cover| cover.apart.and(lead).size() * cover.weight).sum();
+                let orders = (1..=height).chain(1..=width).product::<usize>();
+                return self.count += u128::from(covers) * orders as u128;
+            }
+            if left == 1 {
+                // What the other columns leave is the last one.
+                for cover in &mut partial {
+                    let last = cover.apart.and(lead).only();
+                    *cover = cover.with(last, meeting[last]);
+                }
+                break;
+            }
+            grown.clear();
+            for cover in &partial {
+                cover.apart.and(lead).each(|index| grown.push(cover.with(index, meeting[index])));
+            }
+            self.nanoseconds += 10 * grown.len() as u64;
+            std::mem::swap(&mut partial, &mut grown);
+        }
+        self.nanoseconds += 100 * partial.len() as u64;
+        let mut columns = [0; LONGEST];
+        for cover in partial.iter().filter(|cover| cover.across.size() >= wanted as u64) {
+            columns[..width].iter_mut().zip(0..).for_each(|(column, place)| *column = crossers[(cover.columns >> (INDEX_BITS * place)) as usize % MOST_SETS]);
+            let count = self.arrange(&columns[..width], cover.across, crossers);
+            self.count += u128::from(count * cover.weight);
+        }
+    }
+
+    /// The number of orders of the rows and of these columns that solve the figure.
+    #[inline(always)]
+    fn arrange<const N: usize>(&mut self, columns: &[Set], diagonals: Choice<N>, crossers: &[Set]) -> u64 {
+        let (crossing, mut count) = (self.crossing, 0);
+        match crossing.grid.diagonals.len() {
+            0 => count = self.attempt(columns, None, &crossing.orders[1]),
+            1 if crossing.is_plain => count = diagonals.size() * crossing.orders[1].len() as u64,
+            1 => diagonals.each(|index| count += self.attempt(columns, Some(crossers[index]), &crossing.orders[1])),
+            _ => {
+                self.diagonals.clear();
+                diagonals.each(|index| self.diagonals.push(crossers[index]));
+                let room = self.diagonals.len().pow(2);
+                self.pairs.resize(self.pairs.len().max(room), (0, 0));
+                // Every pair is written and only the fitting ones are kept, which is quicker than a branch.
+                let mut pairs = 0;
+                for (index, &a) in self.diagonals.iter().enumerate().skip(1) {
+                    for &b in &self.diagonals[..index] {
+                        self.pairs[pairs] = (a, b);
+                        pairs += usize::from((a & b).count_ones() == crossing.shared);
+                    }
+                }
+                if crossing.is_plain {
+                    return self.pairs[..pairs].iter().map(|&(a, b)| 2 * self.orders(columns, a, b).len() as u64).sum();
+                }
+                for (a, b) in self.pairs[..pairs].iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect_vec() {
+                    count += self.attempt(columns, Some(a), self.orders(columns, a, b));
+                }
+            }
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn orders(&self, columns: &[Set], a: Set, b: Set) -> &'a [Vec<usize>] {
+        let row = |cell: Set| self.row_of[cell.trailing_zeros() as usize % 64];
+        &self.crossing.orders
+            [usize::from(self.crossing.patterns[code(columns.iter().map(|column| (row(a & column), row(b & column))))])]
+    }
+
+    /// Tries each of `orders` of the rows against the rest of the puzzle. A diagonal settles the columns' order too.
+    #[inline(never)]
+    fn attempt(&mut self, columns: &[Set], diagonal: Option<Set>, orders: &[Vec<usize>]) -> u64 {
+        let (grid, width) = (&self.crossing.grid, columns.len());
+        self.nanoseconds += (100 * orders.len() * if diagonal.is_some() { 1 } else { (1..=width).product() }) as u64;
+        let mut values = self.model.domains.iter().map(|domain| domain.low).collect_vec();
+        let mut fits = |order: &[usize], columns: &[Set]| {
+            grid.cells.iter().zip(order).all(|(cells, &row)| {
+                cells.iter().zip(columns).all(|(&cell, column)| {
+                    values[cell] = (self.rows[row] & column).trailing_zeros().into();
+                    self.model.domains[cell].contains(values[cell])
+                })
+            }) && grid.others.iter().all(|rule| rule.holds(rule.total(&values)))
+        };
+        let ways = orders.iter().filter(|_| !self.is_sizing).map(|order| match diagonal {
+            Some(diagonal) => {
+                let mut placed = [0; LONGEST];
+                for (&place, &row) in grid.diagonals[0].iter().zip(order) {
+                    placed[place] = columns
+                        .iter()
+                        .copied()
+                        .find(|column| column & diagonal & self.rows[row] != 0)
+                        .unwrap_or_default();
+                }
+                u64::from(fits(order, &placed))
+            }
+            None => columns.iter().copied().permutations(width).filter(|placed| fits(order, placed)).count() as u64,
+        });
+        ways.sum()
+    }
+}

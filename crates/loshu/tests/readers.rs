@@ -1,0 +1,144 @@
+//! Files as people really save them, arbitrary text, and the round trip through a puzzle file.
+
+mod oracle;
+
+use loshu::{Answer, Labelling, Notation, Puzzle, Reader, Result};
+use proptest::prelude::*;
+use serde_json::Value;
+
+fn read(reader: &Reader, name: &str, bytes: &[u8]) -> Result<Puzzle> {
+    reader.read(name, bytes)?.remove(0).build()
+}
+
+/// The puzzle without its title.
+fn meaning(reader: &Reader, name: &str, bytes: &[u8]) -> Value {
+    let mut keys: Value = serde_json::from_str(&read(reader, name, bytes).unwrap().to_json()).unwrap();
+    keys.as_object_mut().unwrap().shift_remove("title");
+    keys
+}
+
+#[test]
+fn every_reader_ignores_how_a_file_was_saved() {
+    let graph = |notation| Reader::default().notation(notation).labelling(Labelling::EdgeMagic);
+    let samples = [
+        (
+            Reader::default(),
+            "a.toml",
+            "lines = [\"A B C\", \"C D E\"]\npicture = \"\"\"\nA B C\n    D\n    E\n\"\"\"\n",
+            "# My puzzle",
+        ),
+        (Reader::default(), "a.json", "{\"lines\":\n[\"A B C\", \"C D E\"]}\n", ""),
+        (Reader::default(), "a.txt", "A + B = 5\nB + C = 5\nA - C < 1\n", "My puzzle"),
+        (Reader::default(), "a.csv", "8,,6\n,,\n,-9,\n", "My puzzle"),
+        (Reader::default().margins(true), "a.txt", "_ _ 3\n_ _ 7\n4 6\n", "My puzzle 2"),
+        (Reader::default().notation(Notation::Picture), "a.txt", "  o\no 5 o\n  o\n", "My puzzle"),
+        (graph(Notation::Graph6), "a.g6", "Bw\n", "My graphs"),
+        (graph(Notation::Edges), "a.txt", "0 1\n1 2\n", "My graph"),
+    ];
+    for (reader, name, text, title) in samples {
+        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let saved = [
+            format!("\u{feff}{text}"),
+            text.replace('\n', "\r\n"),
+            format!("{title}\n\n{text}\n\n"),
+            text.replace('\n', "  \n"),
+            text.replace('-', "−"),
+        ];
+        for bytes in saved.map(String::into_bytes).into_iter().chain([utf16]) {
+            assert_eq!(
+                meaning(&reader, name, &bytes),
+                meaning(&reader, name, text.as_bytes()),
+                "{}",
+                String::from_utf8_lossy(&bytes)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_grid_is_the_same_however_it_is_framed() {
+    let grids = [
+        "0,5;;6\n;;\n;-9;\n",
+        "0.5\t\t6\n\t\t\n\t-9\t\n",
+        "Homework,,\n,,\n\"0.5\",,6\n,,\n,-9,\n",
+        ",A,B,C\n1,0.5,,6\n2,,,\n3,,-9,\n",
+        "| A | B | C |\n|---|---|---|\n| **0.5** | | 6 |\n| | | |\n| | -9 | |\n",
+        "+-----+----+---+\n| 0.5 |    | 6 |\n+-----+----+---+\n|     |    |   |\n+-----+----+---+\n|     | -9 |   |\n+-----+----+---+\n",
+        "[[0.5, ?, 6], [?, ?, ?], [?, -9, ?]]",
+        "0.5 x 6; x x x; x -9 x",
+    ];
+    let reader = Reader::default();
+    for grid in grids {
+        assert_eq!(
+            meaning(&reader, "a.txt", grid.as_bytes()),
+            meaning(&reader, "a.txt", b"0.5 _ 6\n_ _ _\n_ -9 _"),
+            "{grid}"
+        );
+    }
+    assert_eq!(meaning(&reader, "a.txt", "½ _\n_ 1½".as_bytes()), meaning(&reader, "a.txt", b"1/2 _\n_ 3/2"));
+    assert_eq!(
+        meaning(&reader, "a.xlsx", include_bytes!("samples/square.xlsx")),
+        meaning(&reader, "a.txt", b"0.5 _ 6\n_ _ _\n_ -9 _")
+    );
+}
+
+#[test]
+fn what_is_ambiguous_gets_a_message_that_names_the_cause() {
+    let cases = [
+        ("A + B = 5\nB + a = 5\nA + C = 5", "letter case"),
+        ("A + B = 1,5", "comma"),
+        ("1,234\t_\n_\t_", "thousands"),
+        ("8 l6 _\n_ 5 _\n_ _ _", "`l6`"),
+        ("8 _ _\n_ 5\n_ _ _", "2 entries"),
+        ("A + B = 5\nuse 1 to 9", "neither an equation"),
+        ("values = \"1-9\"\nlines = [\"A B\"]", "`1..9`"),
+    ];
+    for (text, cause) in cases {
+        let error = Puzzle::parse(text).unwrap_err();
+        assert!(error.to_string().contains(cause) && error.position().is_some(), "{error}");
+    }
+}
+
+fn survives_the_round_trip(puzzle: &Puzzle) {
+    assert_eq!(Puzzle::parse(&puzzle.to_toml()).unwrap().to_json(), puzzle.to_json());
+    assert_eq!(Puzzle::parse(&puzzle.to_json()).unwrap().to_toml(), puzzle.to_toml());
+}
+
+#[test]
+fn every_built_in_figure_survives_the_round_trip() {
+    loshu::FAMILIES.iter().for_each(|family| survives_the_round_trip(&Puzzle::builtin(family.example).unwrap()));
+}
+
+fn reads_or_refuses(text: &[u8]) {
+    for &notation in Notation::ALL {
+        let labelling = matches!(notation, Notation::Graph6 | Notation::Edges).then_some(Labelling::VertexMagic);
+        match read(&Reader::default().notation(notation).labelling(labelling), "a", text) {
+            Ok(puzzle) => survives_the_round_trip(&puzzle),
+            Err(error) => assert!(!error.to_string().contains('\x1b')),
+        }
+    }
+}
+
+#[test]
+fn what_fuzzing_found_is_read_or_refused() {
+    for sample in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples")).unwrap() {
+        reads_or_refuses(&std::fs::read(sample.unwrap().path()).unwrap());
+    }
+}
+
+proptest! {
+    #![proptest_config(oracle::seeded(1000))]
+
+    #[test]
+    fn arbitrary_text_is_read_or_refused(text in "([AaBCo0-9]|sum|\\.\\.|[ \n]|[ =+]|[-,;|_()<*/.½−\t\"\\[\\]\x1b]){0,30}") {
+        reads_or_refuses(text.as_bytes());
+        for key in ["lines", "rules", "values", "sum", "picture"] {
+            reads_or_refuses(format!("{}\n{key} = '''{text}'''", if key == "lines" { "" } else { "lines = 'A B'" }).as_bytes());
+        }
+    }
+
+    #[test]
+    fn any_puzzle_survives_the_round_trip(figure in oracle::exotic()) {
+        survives_the_round_trip(&figure.puzzle());
+    }
+}

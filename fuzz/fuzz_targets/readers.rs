@@ -1,0 +1,21 @@
+//! Feeds each input to every reader. Whatever is read must print, and read back the same from its puzzle file.
+
+#![no_main]
+
+use loshu::{Answer, Labelling, Notation, Puzzle, Reader, Style};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let plain = Notation::ALL.iter().map(|&notation| {
+        let labelling = matches!(notation, Notation::Graph6 | Notation::Edges).then_some(Labelling::VertexMagic);
+        Reader::default().notation(notation).labelling(labelling)
+    });
+    for reader in plain.chain([Reader::default().margins(true)]) {
+        match reader.read("input", bytes).and_then(|mut written| written.remove(0).build()) {
+            Ok(puzzle) => {
+                assert!(!puzzle.to_text(Style::default()).contains('\x1b'));
+                assert_eq!(Puzzle::parse(&puzzle.to_toml()).unwrap().to_json(), puzzle.to_json());
+            }
+            Err(error) => assert!(!error.to_string().contains('\x1b')),
+        }
+    }
+});
