@@ -88,6 +88,6 @@ def gecode(figure: Figure, limit: float) -> tuple[int | None, float]:
         subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], cwd=folder, check=True, capture_output=True)
         command = ["fzn-gecode", "-a", "-s", "-time", str(int(limit * 1000)), "m.fzn"]
         said = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
-    stat = lambda name: float(re.search(rf"mzn-stat: {name}=([\d.e+-]+)", said)[1])
+    stat = lambda name: float(re.findall(rf"mzn-stat: {name}=([\d.e+-]+)", said)[0])
     done = "==========" in said or "UNSATISFIABLE" in said
     return (int(stat("solutions")) * size if done else None), stat("solveTime")

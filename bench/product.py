@@ -38,6 +38,7 @@ def command(*args: object) -> list[str]:
 def run(*args: object, stdin: str = "", cwd: Path | None = None, seconds: float = 20) -> Run:
     cpu = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     cpu_before, start = cpu(), time.monotonic()
+    said: tuple[int | None, str, str]
     try:
         done = subprocess.run(command(*args), input=stdin, cwd=cwd, timeout=seconds, capture_output=True, text=True)
         said = done.returncode, done.stdout, done.stderr

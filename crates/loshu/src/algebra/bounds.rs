@@ -32,7 +32,15 @@ pub(crate) fn sum_bounds(puzzle: &Puzzle) -> Option<(Number, Number)> {
     let all = all.tidied();
     let least = |sign: &Number| {
         let weights = all.terms.iter().map(|(_, weight)| weight * sign).collect_vec();
-        Some(lightest(&weights, &values, puzzle.repeats)?.into_iter().zip(&weights).map(|(value, weight)| value * weight).sum::<Number>() * sign / &lines)
+        Some(
+            lightest(&weights, &values, puzzle.repeats)?
+                .into_iter()
+                .zip(&weights)
+                .map(|(value, weight)| value * weight)
+                .sum::<Number>()
+                * sign
+                / &lines,
+        )
     };
     least(&Number::ONE).zip(least(&-Number::ONE))
 }

@@ -25,7 +25,7 @@ pub(crate) trait Run: Walk {
     fn probe(&mut self, size: usize, chance: &mut Chance) -> Probe;
 }
 
-/// What a sample suggests about a whole tree. 
+/// What a sample suggests about a whole tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Probe {
     pub solutions: f64,

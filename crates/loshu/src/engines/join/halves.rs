@@ -61,7 +61,8 @@ impl Halves {
         };
         // A tree is widest before its last cells, when few values are left to choose from.
         let widest = |cells: u64| {
-            let (size, equations) = (cells.count_ones(), bonds.iter().filter(|bond| bond.1 && bond.0 & !cells == 0).count() as u32);
+            let (size, equations) =
+                (cells.count_ones(), bonds.iter().filter(|bond| bond.1 && bond.0 & !cells == 0).count() as u32);
             let widths = (0..size).scan(1.0, |width, placed| {
                 let is_forced = (placed + 1) * equations / size > placed * equations / size;
                 *width *= (left - f64::from(placed)) * if is_forced { 0.8 / span } else { 1.0 };
@@ -117,6 +118,8 @@ impl Halves {
 
     pub fn nanoseconds(&self, model: &Model, chance: &mut Chance) -> Result<f64> {
         let passes: f64 = self.cut.iter().map(|&var| model.choices(var).count() as f64).product();
+        (0..2).try_fold(passes * PER_PASS, |total, index| {
+            let probe = batch::start(&Arc::new(self.side(model, index)?.program), &[]).probe(256, chance);
             Ok(total + probe.nanoseconds + probe.solutions * PER_HALF)
         })
     }

@@ -39,7 +39,9 @@ impl<const N: usize> Choice<N> {
     /// The member, where there is just one.
     #[inline(always)]
     fn only(self) -> usize {
-        (0..N).fold(0, |found, word| found | if self.0[word] == 0 { 0 } else { 64 * word + self.0[word].trailing_zeros() as usize })
+        (0..N).fold(0, |found, word| {
+            found | if self.0[word] == 0 { 0 } else { 64 * word + self.0[word].trailing_zeros() as usize }
+        })
     }
 
     /// Takes two words at a time, since each loop's end is a misprediction.
@@ -70,7 +72,12 @@ impl<const N: usize> Cover<N> {
     #[inline(always)]
     fn with(&self, index: usize, meeting: Choice<N>) -> Self {
         let columns = self.columns << INDEX_BITS | index as u64;
-        Self { apart: self.apart.merged(meeting, |a, b| a & !b), across: self.across.and(meeting), columns, weight: self.weight }
+        Self {
+            apart: self.apart.merged(meeting, |a, b| a & !b),
+            across: self.across.and(meeting),
+            columns,
+            weight: self.weight,
+        }
     }
 }
 
@@ -96,7 +103,9 @@ impl<'a> Pass<'a> {
             model,
             vectors: fearless_simd::Level::new(),
             rows: Vec::new(),
-            row_of: [0; 64], diagonals: Vec::new(), pairs: Vec::new(),
+            row_of: [0; 64],
+            diagonals: Vec::new(),
+            pairs: Vec::new(),
             count: 0,
             is_sizing: false,
             nanoseconds: 0,
@@ -154,20 +163,31 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn cover<const N: usize>(&mut self, crossers: &[Set]) {
         let crossing = self.crossing;
-        let (height, width, wanted) = (crossing.grid.cells.len(), crossing.grid.cells[0].len(), crossing.grid.diagonals.len());
+        let (height, width, wanted) =
+            (crossing.grid.cells.len(), crossing.grid.cells[0].len(), crossing.grid.diagonals.len());
         let mut holding = [Choice::<N>([0; N]); 64];
         let value = |set: Set, row: &Set| (set & row).trailing_zeros() as usize % 64;
         let mut meeting = vec![Choice([0; N]); crossers.len()];
         for row in &self.rows {
-            crossers.iter().enumerate().for_each(|(index, &set)| holding[value(set, row)].0[index / 64 % N] |= 1 << (index % 64));
-            meeting.iter_mut().zip(crossers).for_each(|(meeting, &set)| *meeting = meeting.or(holding[value(set, row)]));
+            crossers
+                .iter()
+                .enumerate()
+                .for_each(|(index, &set)| holding[value(set, row)].0[index / 64 % N] |= 1 << (index % 64));
+            meeting
+                .iter_mut()
+                .zip(crossers)
+                .for_each(|(meeting, &set)| *meeting = meeting.or(holding[value(set, row)]));
         }
         let rank = |set: Set| crossing.mirror.map_or(set, |spare| set.min(set.reverse_bits() >> spare));
 
         // Breadth first, so that the loops are long and few of their branches are mispredicted.
         let (mut partial, mut grown) = (Vec::with_capacity(512), Vec::with_capacity(512));
         holding[crossing.anchor.trailing_zeros() as usize].each(|index| {
-            let weight = if crossing.transposes { (1 + rank(crossers[index]).cmp(&rank(self.rows[0])) as i64) as u64 } else { 1 };
+            let weight = if crossing.transposes {
+                (1 + rank(crossers[index]).cmp(&rank(self.rows[0])) as i64) as u64
+            } else {
+                1
+            };
             let cover = Cover { apart: Choice([!0; N]), across: Choice([!0; N]), columns: 0, weight };
             partial.extend((weight > 0).then(|| cover.with(index, meeting[index])));
         });
@@ -195,7 +215,9 @@ impl<'a> Pass<'a> {
         self.nanoseconds += 100 * partial.len() as u64;
         let mut columns = [0; LONGEST];
         for cover in partial.iter().filter(|cover| cover.across.size() >= wanted as u64) {
-            columns[..width].iter_mut().zip(0..).for_each(|(column, place)| *column = crossers[(cover.columns >> (INDEX_BITS * place)) as usize % MOST_SETS]);
+            columns[..width].iter_mut().zip(0..).for_each(|(column, place)| {
+                *column = crossers[(cover.columns >> (INDEX_BITS * place)) as usize % MOST_SETS]
+            });
             let count = self.arrange(&columns[..width], cover.across, crossers);
             self.count += u128::from(count * cover.weight);
         }
