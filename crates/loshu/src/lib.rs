@@ -53,3 +53,7 @@ pub use puzzle::{Puzzle, PuzzleBuilder};
 pub use report::{Answer, Format, Style, counts_table};
 pub use search::{Count, Counts, Outcome, Search, Solution, Solutions, Verdict};
 pub use symmetry::Symmetry;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
