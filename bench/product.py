@@ -44,4 +44,4 @@ def run(*args: object, stdin: str = "", cwd: Path | None = None, seconds: float 
         said = done.returncode, done.stdout, done.stderr
     except subprocess.TimeoutExpired:
         said = None, "", ""
-    return Run(*said, cpu() - cpu_before, time.monotonic() - start)
+    return Run(said[0], said[1], said[2], cpu() - cpu_before, time.monotonic() - start)

@@ -27,6 +27,10 @@ pub enum Command {
     Count(Count),
     /// Test an answer, and name what is wrong
     Check(Check),
+    /// Say which sums can work, why there is no solution, and how the search narrows
+    Explain(Explain),
+    /// Give the next deduction that a person could make
+    Hint(Hint),
     /// Draw the figure with its cell names, or export it
     Show(One),
     /// List the built-in figures
@@ -206,4 +210,22 @@ pub struct Check {
     pub sameness: Sameness,
     #[command(flatten)]
     pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// Measure your own order of stages: "B C D E; H I J K; A"
+    #[arg(long, value_name = "STAGES")]
+    pub funnel: Option<String>,
+    #[command(flatten)]
+    pub one: One,
+}
+
+#[derive(Args)]
+pub struct Hint {
+    /// Walk through to the end, and give the grade
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub one: One,
 }

@@ -8,6 +8,7 @@ mod input;
 mod inspect;
 mod manual;
 mod output;
+mod reason;
 mod solve;
 mod watch;
 
@@ -49,6 +50,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(arguments) => solve::solve(&arguments),
         Command::Count(arguments) => count::count(&arguments),
         Command::Check(arguments) => solve::check(&arguments),
+        Command::Explain(arguments) => reason::explain(&arguments),
+        Command::Hint(arguments) => reason::hint(&arguments),
         Command::Show(arguments) => inspect::show(&arguments),
         Command::Figures(arguments) => inspect::figures(&arguments),
         Command::Schema => manual::print(loshu::SCHEMA.as_bytes()),

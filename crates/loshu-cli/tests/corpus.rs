@@ -95,3 +95,8 @@ fn the_selector_picks_by_structure() {
         assert_eq!(harness::run(&format!("count {figure} {limit} --format json")).json()["engine"], engine, "{figure}");
     }
 }
+
+#[test]
+fn proofs_funnels_and_hints() {
+    all_hold("explain");
+}

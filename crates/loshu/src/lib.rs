@@ -37,6 +37,8 @@ mod engines;
 
 mod search;
 
+mod reason;
+
 mod draw;
 
 mod report;
@@ -50,6 +52,7 @@ pub use monitor::Monitor;
 pub use number::{Natural, Number};
 pub use puzzle::verify::Problem;
 pub use puzzle::{Puzzle, PuzzleBuilder};
+pub use reason::{Difficulty, Explanation, Hints};
 pub use report::{Answer, Format, Style, counts_table};
 pub use search::{Count, Counts, Outcome, Search, Solution, Solutions, Verdict};
 pub use symmetry::Symmetry;

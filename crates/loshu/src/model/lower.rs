@@ -56,6 +56,12 @@ fn or_one(step: Number) -> Number {
 impl Model {
     /// The model of a puzzle whose pool is finite.
     pub fn new(puzzle: &Puzzle) -> Result<Self> {
+        let mut model = Self::as_written(puzzle)?;
+        model.add_consequences(puzzle).map(|()| model)
+    }
+
+    /// The same without anything that merely follows, such as the pool's total.
+    pub fn as_written(puzzle: &Puzzle) -> Result<Self> {
         let ends = puzzle.pool.lowest().zip(puzzle.pool.highest());
         let (lowest, highest) =
             ends.ok_or_else(|| Error::new("the pool has no end").with_help("give a range, as in `1..100`"))?;
@@ -97,7 +103,6 @@ impl Model {
             None => model.add_totals(&common, puzzle.goal == Goal::Consecutive)?,
         }
         puzzle.rules.iter().try_for_each(|rule| model.add_rule(rule))?;
-        model.add_consequences(puzzle)?;
         Ok(model)
     }
 

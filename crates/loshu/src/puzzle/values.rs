@@ -61,7 +61,7 @@ impl Values {
 
     pub fn one_to(last: usize) -> Self {
         let run = Run { first: Number::ONE, step: Number::ONE, last: Some(Number::whole(last)) };
-        Self { runs: vec![run], ..Self::default() }
+        if last == 1 { Self::one(Number::ONE) } else { Self { runs: vec![run], ..Self::default() } }
     }
 
     /// Reads lists of numbers and ranges, and takes them together.

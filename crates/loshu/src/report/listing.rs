@@ -157,6 +157,9 @@ impl Listing<'_> {
         match self.format {
             Format::Json => {
                 let mut tail = json!({"complete": outcome.complete});
+                if outcome.complete && outcome.listed == 0 {
+                    tail["reason"] = self.reason().into();
+                }
                 if self.search.objective.is_some() {
                     (tail["best"], tail["optimal"]) = (json!(outcome.best().map(Exact)), json!(outcome.optimal));
                 }
@@ -174,6 +177,13 @@ impl Listing<'_> {
         }
     }
 
+    /// The short reason why there is no solution.
+    fn reason(&self) -> String {
+        let puzzle = self.search.puzzle;
+        let steps = puzzle.disproof(crate::reason::Difficulty::Medium).filter(|steps| steps.len() <= 4);
+        steps.map_or("`loshu explain` says more.".to_owned(), |steps| puzzle.steps_in_words(&steps).join(" "))
+    }
+
     fn conclusion(&self, outcome: &Outcome) -> String {
         let convention =
             convention(self.search.up_to, self.search.complement).map(|words| format!(" {words}")).unwrap_or_default();
@@ -189,7 +199,7 @@ impl Listing<'_> {
             _ if outcome.general_form().is_some_and(<[_]>::is_empty) => "There are infinitely many solutions.".to_owned(),
             _ if outcome.general_form.is_some() => "There are infinitely many solutions. Choose what stands on the right freely, within the pool and the rules:".to_owned(),
             (1, true) if record.is_some() => format!("No other solution{convention} is as good."),
-            (0, true) => "There is no solution.".to_owned(),
+            (0, true) => format!("There is no solution. {}", self.reason()),
             (1, true) => format!("This is the only solution{convention}."),
             (_, true) => format!("{solutions}, and there are no {others}."),
             _ if outcome.stopped => format!("Incomplete: the search was stopped after {solutions}."),

@@ -1,9 +1,14 @@
 //! Answers in words and in JSON, the same for every front end.
 
 mod counts;
+mod deduction;
+mod explanation;
+mod funnel;
+mod hints;
 mod json;
 mod listing;
 mod puzzle;
+mod symmetries;
 mod verdict;
 pub(crate) mod words;
 

@@ -118,6 +118,22 @@ impl Forms {
         Some(self.level_of(&total)).filter(|&level| level > 0)
     }
 
+    /// An equation for each cell that is forced.
+    pub fn equations(&self) -> impl Iterator<Item = Constraint> {
+        self.of.iter().enumerate().filter(|(var, form)| form.weights[*var] == 0).map(|(cell, form)| {
+            let weights = form
+                .weights
+                .iter()
+                .enumerate()
+                .map(|(var, &weight)| (var, Int::from(if var == cell { form.divisor } else { -weight })));
+            Constraint {
+                terms: weights.filter(|term| term.1 != 0).collect(),
+                test: Test::Equal,
+                bound: form.constant.into(),
+            }
+        })
+    }
+
     /// The cells that are not known at the root, as they become known.
     pub fn order(&self) -> Vec<Var> {
         let forced = |level: usize| {

@@ -136,7 +136,7 @@ pub(super) fn table(source: &Text, blank: Option<&str>) -> Result<Table> {
     let is_slip = |fields: &&Vec<Field>| {
         let strangers = fields.iter().filter(|field| field.entry == Entry::Other).count();
         let entries = fields.iter().filter(|field| !field.is_empty()).count() - strangers;
-        table.rows.last().is_none_or(|row| row.len() == fields.len() && entries > strangers)
+        table.rows.last().is_none_or(|row| row.len() == fields.len() && entries >= strangers)
     };
     let slip = skipped.iter().find(is_slip).and_then(|fields| fields.iter().find(|field| field.entry == Entry::Other));
     slip.map_or(Ok(()), |stranger| Err(no_entry(stranger))).map(|()| table)

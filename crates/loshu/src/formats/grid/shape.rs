@@ -75,7 +75,10 @@ pub(super) fn square(mut table: Table, source: &Text) -> Result<Rows> {
     rows = columns(rows, 0, width);
     require_width(&rows, width)?;
     let mut filled = rows.iter().positions(|row| !is_empty(row)).collect_vec();
-    if !has_headings && filled.len() == width + 1 && is_lettered(&rows[filled[0]]) {
+    if !has_headings
+        && (filled.len() == width + 1 || rows.len() == width + 1)
+        && filled.first().is_some_and(|&first| is_lettered(&rows[first]))
+    {
         rows.drain(..=filled[0]);
         filled = rows.iter().positions(|row| !is_empty(row)).collect();
     }
@@ -92,7 +95,9 @@ pub(super) fn square(mut table: Table, source: &Text) -> Result<Rows> {
         _ if filled.len() == width && width > 0 => Ok(only_filled(rows)),
         _ if inner.len() == width && width > 0 => Ok(rows.drain(inner).collect()),
         _ if inner.len() == end - start && inner.len() >= 3 => Ok(columns(rows.drain(inner).collect(), start, end)),
-        height if height < width && end <= height && height > 1 => Ok(columns(rows, 0, height)),
+        height if height < width && end <= height && height > 2 && table.title.is_none() => {
+            Ok(columns(rows, 0, height))
+        }
         height if height > width && inner.len() < width && inner.start == 0 => Ok(rows.drain(..width).collect()),
         height if height > width && inner.len() < width && inner.end == height => {
             Ok(rows.drain(height - width..).collect())

@@ -1,0 +1,160 @@
+//! Verifies deductions. It shares the board with the code that finds them, and nothing else.
+//!
+//! A claim that a cell cannot hold a value is accepted if, with the value written in, the cited statement fails by
+//! arithmetic, by remainders, by size, or for every way to fill it.
+
+use itertools::Itertools;
+
+use super::board::{Board, Statement};
+use super::deduction::{Conclusion, Deduction, Reason};
+use crate::model::Var;
+use crate::number::Number;
+use crate::puzzle::Relation;
+
+/// Whether each step follows from the board as the steps before have left it.
+pub(super) fn follows(board: &Board, steps: &[Deduction]) -> bool {
+    let mut board = board.clone();
+    steps.iter().all(|step| {
+        let is_sound = holds(&board, step);
+        board.apply(&step.conclusion);
+        is_sound
+    })
+}
+
+fn with<'a>(board: &Board<'a>, var: Var, value: &Number) -> Board<'a> {
+    let mut board = board.clone();
+    board.place(var, value.clone());
+    board
+}
+
+fn holds(board: &Board, step: &Deduction) -> bool {
+    let refutes = |board: &Board| match &step.reason {
+        Reason::Fit(source, _) => {
+            Statement::new(board.puzzle, source.clone()).is_some_and(|statement| fails(board, &statement))
+        }
+        Reason::ValuesLeft(cell) => {
+            board.unsupplied == Some(*cell)
+                || (board.open_cells().contains(cell) && !board.values.is_empty() && board.marks[*cell] == 0)
+        }
+        Reason::PlacesLeft(value) => {
+            let is_due = board.puzzle.uses_whole_pool()
+                && board.values.binary_search(value).is_ok_and(|rank| board.supply[rank] > 0);
+            is_due && !board.open_cells().any(|cell| board.admits(cell, value))
+        }
+        Reason::Suppose(.., steps) => {
+            steps.last().is_some_and(|last| last.conclusion == Conclusion::Impossible) && follows(board, steps)
+        }
+    };
+    let Conclusion::Narrow { place, rule_out } = &step.conclusion else { return refutes(board) };
+    let is_out = |cell: Var, value: &Number| board.open_cells().contains(&cell) && refutes(&with(board, cell, value));
+    let is_solved = |var: Var, value: &Number| {
+        let Reason::Fit(source, _) = &step.reason else { return false };
+        Statement::new(board.puzzle, source.clone()).is_some_and(|statement| {
+            let (open, trial) =
+                (board.split(&statement.linear).0, |value: Number| is_true(&with(board, var, &value), &statement));
+            let is_first_power =
+                open.len() == 1 && open[0].0 == var && (!statement.is_product() || *open[0].1 == Number::ONE);
+            statement.relation == Relation::Equal
+                && is_first_power
+                && trial(value.clone())
+                && !trial(value + Number::ONE)
+        })
+    };
+    let is_last = |cell: Var, value: &Number| {
+        !board.values.is_empty()
+            && board.open_cells().contains(&cell)
+            && board.candidates(cell).all(|other| other == value || is_out(cell, other))
+    };
+    rule_out.iter().all(|(cell, values)| values.iter().all(|value| is_out(*cell, value)))
+        && place.iter().all(|(var, value)| is_solved(*var, value) || is_last(*var, value))
+}
+
+/// For a statement without unknowns.
+fn is_true(board: &Board, statement: &Statement) -> bool {
+    let linear = &statement.linear;
+    if !statement.is_product() {
+        return statement.relation.holds(board.split(linear).1.cmp(&Number::ZERO));
+    }
+    let wanted = board.placed[board.sum()].clone().unwrap_or_default() * &linear.sum + &linear.constant;
+    board.puzzle.total(linear, &board.placed) == Some(wanted)
+}
+
+fn fails(board: &Board, statement: &Statement) -> bool {
+    let (open, known) = board.split(&statement.linear);
+    let Some(&(var, weight)) = open.first() else { return !is_true(board, statement) };
+    let is_equation = statement.relation == Relation::Equal && !statement.is_product();
+    match open[..] {
+        _ if is_equation && (leaves_remainder(board, &open, &known) || is_out_of_reach(board, &open, &known)) => true,
+        [_] if is_equation => !board.admits(var, &(-known / weight)),
+        [_] if statement.is_product()
+            && (var == board.sum() || (board.values.is_empty() && *weight == Number::ONE)) =>
+        {
+            let product =
+                board.puzzle.total(&statement.linear, &with(board, var, &Number::ONE).placed).unwrap_or_default();
+            let wanted = board.placed[board.sum()].clone().unwrap_or_default() * &statement.linear.sum
+                + &statement.linear.constant;
+            if var == board.sum() {
+                !board.admits(var, &product)
+            } else {
+                !product.is_zero() && !board.admits(var, &(wanted / product))
+            }
+        }
+        [_, (other, minus)]
+            if is_equation
+                && other != board.sum()
+                && known.is_zero()
+                && (weight + minus).is_zero()
+                && (board.puzzle.values_differ() || board.share_a_group(var, other)) =>
+        {
+            true
+        }
+        _ => {
+            var != board.sum()
+                && !board.values.is_empty()
+                && board.candidates(var).all(|value| fails(&with(board, var, value), statement))
+        }
+    }
+}
+
+/// Whether changing any unknown moves the total by multiples of a step that does not divide what is missing.
+fn leaves_remainder(board: &Board, open: &[(Var, &Number)], known: &Number) -> bool {
+    let (puzzle, mut total, mut step) = (board.puzzle, known.clone(), Number::ZERO);
+    for &(var, weight) in open {
+        let line = puzzle.common_lines().next().filter(|_| !puzzle.product);
+        let (start, moves) = match (puzzle.pool.lowest(), line) {
+            (Some(lowest), Some(line)) if var == board.sum() => {
+                (line.weight() * lowest, line.terms.iter().map(|term| &term.1 * puzzle.pool.step()).collect_vec())
+            }
+            (Some(lowest), _) if var != board.sum() && board.values.is_empty() => {
+                (lowest.clone(), vec![puzzle.pool.step()])
+            }
+            (Some(_), _) if var != board.sum() => {
+                let start = board.candidates(var).next().cloned().unwrap_or_default();
+                (start.clone(), board.candidates(var).map(|value| value - &start).collect())
+            }
+            _ => return false,
+        };
+        total = total + start * weight;
+        step = step.gcd(&(Number::common_step(&moves) * weight));
+    }
+    !step.is_zero() && !(total / step).is_whole()
+}
+
+/// Whether the total stays on one side of zero even with the best values at the best cells.
+fn is_out_of_reach(board: &Board, open: &[(Var, &Number)], known: &Number) -> bool {
+    let is_marked =
+        |rank: &usize| open.iter().any(|&(var, _)| board.marks.get(var).is_some_and(|marks| marks >> rank & 1 == 1));
+    let values = (0..board.values.len())
+        .filter(is_marked)
+        .flat_map(|rank| vec![&board.values[rank]; board.supply[rank].min(open.len())])
+        .collect_vec();
+    let is_positive = |sign: &Number| {
+        let weights = open.iter().map(|term| term.1 * sign).sorted().collect_vec();
+        let (negative, positive) = weights.split_at(weights.partition_point(Number::is_negative));
+        let pairs = negative.iter().zip(values.iter().rev()).chain(positive.iter().rev().zip(&values));
+        (pairs.map(|(weight, &value)| weight * value).sum::<Number>() + known * sign).is_positive()
+    };
+    values.len() >= open.len()
+        && open.iter().all(|term| term.0 != board.sum())
+        && [Number::ONE, -Number::ONE].iter().any(is_positive)
+}

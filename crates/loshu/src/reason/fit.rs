@@ -1,0 +1,254 @@
+//! What one statement says about the cells that are still open in it.
+
+use itertools::Itertools;
+
+use super::board::{Board, Marks, Statement, ranks};
+use super::deduction::{Conclusion, Deduction, Insight, Reason};
+use crate::algebra::bounds::lightest;
+use crate::model::Var;
+use crate::number::Number;
+use crate::puzzle::{Puzzle, Relation};
+
+/// The most ways to fill a statement that are gone through one by one.
+const MOST_FILLINGS: u64 = 20_000;
+const SHOWN: usize = 6;
+
+fn deduction(statement: &Statement, insight: Insight, conclusion: Conclusion) -> Deduction {
+    Deduction { reason: Reason::Fit(statement.source.clone(), insight), conclusion }
+}
+
+fn power(value: &Number, exponent: &Number) -> Number {
+    value.pow(exponent.to_i64().unwrap_or(1) as u32)
+}
+
+/// The product of a line's known cells.
+fn known_product(board: &Board, statement: &Statement) -> Number {
+    statement
+        .linear
+        .terms
+        .iter()
+        .filter_map(|(cell, exponent)| Some(power(board.placed[cell.index()].as_ref()?, exponent)))
+        .product()
+}
+
+/// What a product line must come to, if that is known.
+fn wanted_product(board: &Board, statement: &Statement) -> Option<Number> {
+    if statement.linear.sum.is_zero() {
+        Some(statement.linear.constant.clone())
+    } else {
+        board.placed[board.sum()].clone()
+    }
+}
+
+/// Something that every sum is a whole number of steps from, and the step.
+pub(crate) fn sum_lattice(puzzle: &Puzzle) -> Option<(Number, Number)> {
+    let line = puzzle.common_lines().next().filter(|_| !puzzle.product)?;
+    Some((
+        line.weight() * puzzle.pool.lowest()?,
+        Number::common_step(line.terms.iter().map(|(_, weight)| weight)) * puzzle.pool.step(),
+    ))
+}
+
+/// The value of a statement's only unknown, as its equation gives it.
+pub(crate) fn last_value(board: &Board, statement: &Statement) -> Option<(Var, Number)> {
+    let (open, known) = board.split(&statement.linear);
+    match open[..] {
+        _ if statement.relation != Relation::Equal => None,
+        [(var, weight)] if !statement.is_product() => Some((var, -known / weight)),
+        [(var, _)] if var == board.sum() => Some((var, known_product(board, statement))),
+        [(var, exponent)] if *exponent == Number::ONE => Some((
+            var,
+            wanted_product(board, statement)?
+                / Some(known_product(board, statement)).filter(|known| !known.is_zero())?,
+        )),
+        _ => None,
+    }
+}
+
+/// For a statement with at most one unknown.
+pub(super) fn arithmetic(board: &Board, statement: &Statement) -> Option<Deduction> {
+    let conclusion = match board.unknowns(&statement.linear) {
+        0 if statement.is_product() => Some(Conclusion::Impossible)
+            .filter(|_| wanted_product(board, statement) != Some(known_product(board, statement))),
+        0 => Some(Conclusion::Impossible)
+            .filter(|_| !statement.relation.holds(board.split(&statement.linear).1.cmp(&Number::ZERO))),
+        1 => last_value(board, statement).map(|(var, value)| {
+            let on_lattice = |(offset, step): (Number, Number)| step.is_zero() || ((&value - offset) / step).is_whole();
+            let fits =
+                board.admits(var, &value) && (var != board.sum() || sum_lattice(board.puzzle).is_none_or(on_lattice));
+            if fits { Conclusion::place(var, value) } else { Conclusion::Impossible }
+        }),
+        _ => None,
+    };
+    Some(deduction(statement, Insight::Arithmetic, conclusion?))
+}
+
+/// For two unknowns that a statement makes equal though they must differ.
+pub(super) fn equality(board: &Board, statement: &Statement) -> Option<Deduction> {
+    let (open, known) = board.split(&statement.linear);
+    let [(a, plus), (b, minus)] = open[..] else { return None };
+    let are_equal = statement.relation == Relation::Equal
+        && !statement.is_product()
+        && b != board.sum()
+        && known.is_zero()
+        && (plus + minus).is_zero();
+    (are_equal && (board.puzzle.values_differ() || board.share_a_group(a, b)))
+        .then(|| deduction(statement, Insight::Equal, Conclusion::Impossible))
+}
+
+/// What is concluded when each of `cells` can keep only some of its marks.
+fn narrowed(board: &Board, cells: impl Iterator<Item = (Var, Marks)>) -> Option<Conclusion> {
+    let (mut place, mut rule_out) = (Vec::new(), Vec::new());
+    for (cell, kept) in cells.filter(|&(cell, kept)| kept != board.marks[cell] || kept == 0) {
+        match kept.count_ones() {
+            0 => return Some(Conclusion::Impossible),
+            1 => place.push((cell, board.values[kept.trailing_zeros() as usize].clone())),
+            _ => {
+                rule_out.push((cell, ranks(board.marks[cell] & !kept).map(|rank| board.values[rank].clone()).collect()))
+            }
+        }
+    }
+    Some(Conclusion::Narrow { place, rule_out })
+        .filter(|conclusion| *conclusion != Conclusion::Narrow { place: Vec::new(), rule_out: Vec::new() })
+}
+
+/// Goes through the ways to fill a statement's cells from their marks.
+struct Filler<'a> {
+    board: &'a Board<'a>,
+    statement: &'a Statement,
+    open: Vec<(Var, &'a Number)>,
+    chosen: Vec<usize>,
+    kept: Vec<Marks>,
+    sets: Vec<Vec<usize>>,
+    work: u64,
+}
+
+impl Filler<'_> {
+    fn fill(&mut self, so_far: Number) {
+        let (board, statement) = (self.board, self.statement);
+        self.work += 1;
+        let Some(&(cell, weight)) = self.open.get(self.chosen.len()) else {
+            if if statement.is_product() {
+                Some(so_far) == wanted_product(board, statement)
+            } else {
+                statement.relation.holds(so_far.cmp(&Number::ZERO))
+            } {
+                self.kept.iter_mut().zip(&self.chosen).for_each(|(kept, rank)| *kept |= 1 << rank);
+                if self.sets.len() <= SHOWN {
+                    let set = self.chosen.iter().copied().sorted_unstable().collect_vec();
+                    self.sets.extend((!self.sets.contains(&set)).then_some(set));
+                }
+            }
+            return;
+        };
+        let mut marks = board.marks[cell];
+        if self.chosen.len() + 1 == self.open.len() && statement.relation == Relation::Equal && !statement.is_product()
+        {
+            let wanted = |value: &Number| {
+                if weight.is_negative() {
+                    Number::ZERO.cmp(&(&so_far + weight * value))
+                } else {
+                    (&so_far + weight * value).cmp(&Number::ZERO)
+                }
+            };
+            marks &= board.values.binary_search_by(wanted).map_or(0, |rank| 1 << rank);
+        }
+        for rank in ranks(marks) {
+            let mut holders = self.chosen.iter().positions(|&own| own == rank);
+            if holders.clone().count() < board.supply[rank]
+                && !holders.any(|place| board.share_a_group(cell, self.open[place].0))
+            {
+                self.chosen.push(rank);
+                self.fill(if statement.is_product() {
+                    &so_far * power(&board.values[rank], weight)
+                } else {
+                    &so_far + weight * &board.values[rank]
+                });
+                self.chosen.pop();
+            }
+        }
+    }
+}
+
+/// Rules out the values that take part in no way to satisfy a statement, adding the effort to `work`.
+pub(super) fn fillings(board: &Board, statement: &Statement, work: &mut u64) -> Option<Deduction> {
+    let (open, known) = board.split(&statement.linear);
+    if board.values.is_empty() || open.last()?.0 == board.sum() {
+        return None;
+    }
+    let free = open.len() - usize::from(statement.relation == Relation::Equal && !statement.is_product());
+    if open[..free].iter().fold(1u64, |ways, &(cell, _)| ways.saturating_mul(board.marks[cell].count_ones().into()))
+        > MOST_FILLINGS
+    {
+        return coarsely(board, statement, work);
+    }
+    let mut filler =
+        Filler { board, statement, kept: vec![0; open.len()], open, chosen: Vec::new(), sets: Vec::new(), work: 0 };
+    filler.fill(if statement.is_product() { known_product(board, statement) } else { known });
+    *work += filler.work;
+    let conclusion = narrowed(board, filler.open.iter().map(|&(cell, _)| cell).zip(filler.kept))?;
+    let sets = filler.sets.iter().take(SHOWN).map(|set| set.iter().map(|&rank| board.values[rank].clone()).collect());
+    Some(deduction(statement, Insight::Fillings(sets.collect(), filler.sets.len() > SHOWN), conclusion))
+}
+
+/// Why `open` terms cannot come to `wanted`, if parity or size shows it. `taken` is a rank that is used besides.
+fn obstacle(board: &Board, open: &[(Var, &Number)], wanted: &Number, taken: Option<usize>) -> Option<Insight> {
+    let lattice = |var: Var| match var {
+        _ if var == board.sum() => sum_lattice(board.puzzle),
+        _ if board.values.is_empty() => Some((board.puzzle.pool.lowest()?.clone(), board.puzzle.pool.step())),
+        _ => Some((
+            board.candidates(var).next()?.clone(),
+            board.candidates(var).tuple_windows().fold(Number::ZERO, |step, (a, b)| step.gcd(&(b - a))),
+        )),
+    };
+    let (rest, step) = open.iter().try_fold((wanted.clone(), Number::ZERO), |(rest, step), &(var, weight)| {
+        lattice(var).map(|(offset, own)| (rest - offset * weight, step.gcd(&(own * weight))))
+    })?;
+    if !step.is_zero() && !(rest / step).is_whole() {
+        return Some(Insight::Divisibility);
+    }
+    let marks = open.iter().try_fold(0, |all: Marks, &(var, _)| Some(all | board.marks.get(var)?))?;
+    let copies = |rank: usize| board.supply[rank].saturating_sub(usize::from(taken == Some(rank))).min(open.len());
+    let values =
+        ranks(marks).flat_map(|rank| std::iter::repeat_n(board.values[rank].clone(), copies(rank))).collect_vec();
+    let least = |sign: Number| {
+        let weights = open.iter().map(|&(_, weight)| weight * &sign).collect_vec();
+        Some(
+            lightest(&weights, &values, false)
+                .filter(|_| values.len() >= open.len())?
+                .into_iter()
+                .zip(open)
+                .map(|(value, term)| value * term.1)
+                .sum::<Number>(),
+        )
+    };
+    let (least, most) = least(Number::ONE).zip(least(-Number::ONE))?;
+    (*wanted < least || *wanted > most).then_some(Insight::Bounds(least, most))
+}
+
+/// A contradiction that parity or size shows at once.
+pub(super) fn absurdity(board: &Board, statement: &Statement) -> Option<Deduction> {
+    let (open, known) = board.split(&statement.linear);
+    let insight = obstacle(board, &open, &-known, None)
+        .filter(|_| statement.relation == Relation::Equal && !statement.is_product())?;
+    Some(deduction(statement, insight, Conclusion::Impossible))
+}
+
+/// For an equation too long to go through: the values of one cell that parity or size rules out.
+fn coarsely(board: &Board, statement: &Statement, work: &mut u64) -> Option<Deduction> {
+    let (open, known) = board.split(&statement.linear);
+    let usable = (0..open.len()).filter(|_| statement.relation == Relation::Equal && !statement.is_product());
+    // Cells alike in weight and marks fare alike.
+    usable.unique_by(|&place| (open[place].1, board.marks[open[place].0])).take(6).find_map(|place| {
+        let (mut others, mut insight) = (open.clone(), None);
+        let (cell, weight) = others.remove(place);
+        *work += 20 * (open.len() * board.values.len()) as u64;
+        let fails = |&rank: &usize| {
+            obstacle(board, &others, &(-&known - weight * &board.values[rank]), Some(rank))
+                .map(|own| insight = Some(own))
+                .is_some()
+        };
+        let failing: Marks = ranks(board.marks[cell]).filter(fails).map(|rank| 1 << rank).sum();
+        Some(deduction(statement, insight?, narrowed(board, [(cell, board.marks[cell] & !failing)].into_iter())?))
+    })
+}

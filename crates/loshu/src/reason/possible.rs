@@ -1,0 +1,99 @@
+//! Which values each cell and the sum take in some solution, as far as a quick search can tell.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+
+use crate::engines::walk::{SLICE, Step, Work};
+use crate::engines::{Walker, general};
+use crate::error::Result;
+use crate::model::{Int, Model, Var};
+use crate::number::Number;
+use crate::puzzle::{CellId, Linear, Relation, Rule};
+use crate::search::Search;
+use crate::search::first::First;
+use crate::symmetry::{Chain, Symmetry};
+
+/// The work for a plain listing, and then for the values that it did not meet: some hundredths of a second each.
+const LISTING: Work = 3_000_000;
+const PROBING: Work = 60_000_000;
+const MOST_VALUES: usize = 200;
+
+pub(super) struct Possible {
+    /// For each cell and then the sum: the values seen in solutions, and whether those are all.
+    pub seen: Vec<(Vec<Number>, bool)>,
+    pub is_solvable: Option<bool>,
+    /// The steps of the search that found no solution.
+    pub steps: Option<Work>,
+}
+
+impl Possible {
+    pub fn exactly(&self, var: Var) -> Option<&Vec<Number>> {
+        self.seen.get(var).filter(|seen| seen.1).map(|seen| &seen.0)
+    }
+}
+
+/// For a puzzle whose pool is finite.
+pub(super) fn possible(search: &Search) -> Result<Possible> {
+    let (puzzle, model) = (search.puzzle, Model::new(search.puzzle)?);
+    if model.cells > 64 {
+        let found = search.first_of(&model, Some(PROBING), None)?;
+        let is_solvable = (!matches!(found, First::Unknown)).then_some(matches!(found, First::Found(..)));
+        return Ok(Possible { seen: Vec::new(), is_solvable, steps: None });
+    }
+    let group = if model.values_differ {
+        Symmetry::Structure.group(puzzle, search.monitor)?
+    } else {
+        Chain::trivial(model.cells)
+    };
+    let orbits = group.orbits().into_iter().chain(model.sum.map(|sum| vec![sum])).collect_vec();
+    let mut seen = vec![BTreeSet::<Int>::new(); orbits.len()];
+    let note = |seen: &mut [BTreeSet<Int>], values: &[Int]| {
+        seen.iter_mut().zip(&orbits).for_each(|(seen, orbit)| seen.extend(orbit.iter().map(|&var| values[var])))
+    };
+
+    let cell = |index| Linear::cell(CellId::new(index));
+    let rules = group.breakers().into_iter().map(|(a, b)| Rule::new(cell(a), Relation::Less, cell(b))).collect_vec();
+    let (mut walk, mut budget) = (Walker::new(None, &model.with_rules(&rules)?)?.start(&[]), LISTING);
+    let is_listed = loop {
+        match walk.advance(&mut budget) {
+            Step::Found if budget > 0 => note(&mut seen, walk.values()),
+            step => break step == Step::Done,
+        }
+        budget -= 20 * model.cells as Work;
+    };
+    let steps = (is_listed && seen[0].is_empty()).then_some(LISTING - budget);
+    let (mut is_exact, mut budget) = (vec![true; orbits.len()], PROBING);
+    for (index, orbit) in orbits.iter().enumerate().rev().filter(|_| !is_listed) {
+        let choices = general::tightened(model.clone())
+            .map_or(Vec::new(), |model| model.choices(orbit[0]).take(MOST_VALUES + 1).collect());
+        is_exact[index] = choices.len() <= MOST_VALUES;
+        for value in choices {
+            search.monitor.check()?;
+            if seen[index].contains(&value) {
+                continue;
+            }
+            let mut share = (budget / 4).min(40 * SLICE);
+            budget -= share + SLICE / 4;
+            let mut walk = (share > 0)
+                .then(|| Walker::new(None, &model.with(&[(orbit[0], value)])))
+                .transpose()?
+                .map(|walker| walker.start(&[]));
+            match walk.as_mut().map(|walk| (walk.advance(&mut share), walk.values())) {
+                Some((Step::Found, values)) => note(&mut seen, values),
+                Some((Step::Done, _)) => {}
+                _ => is_exact[index] = false,
+            }
+            budget += share.max(0);
+        }
+    }
+    let is_solvable = if seen[0].is_empty() { is_exact.contains(&true).then_some(false) } else { Some(true) };
+    let of = |var: Var| {
+        orbits
+            .iter()
+            .position(|orbit| orbit.contains(&var))
+            .map(|index| (seen[index].iter().map(|&value| model.number(var, value)).collect(), is_exact[index]))
+    };
+    let steps = steps.or((is_solvable == Some(false)).then_some(LISTING + PROBING - budget));
+    Ok(Possible { seen: (0..model.cells).chain(model.sum).filter_map(of).collect(), is_solvable, steps })
+}

@@ -1,0 +1,78 @@
+//! No deduction removes a solution, and the checker rejects what does.
+
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use super::board::{Board, listed};
+use super::checker::follows;
+use super::deduction::{Conclusion, Deduction, Difficulty, Reason, Source};
+use super::ladder::{Climb, Ladder};
+use crate::{Engine, Number, Puzzle, PuzzleBuilder};
+
+fn puzzles() -> impl Strategy<Value = Puzzle> {
+    let figure = prop::sample::select(&["pinwheel", "ring:3", "wheel:3", "triangle:3", "polygon:4x3"][..]);
+    let givens = prop::collection::vec((prop::sample::select(&["A", "B", "C", "D", "E", "F"][..]), 1..8), 0..4);
+    (figure, givens, prop::option::of(9..15), 0..6).prop_map(|(figure, givens, sum, variant)| {
+        let puzzle = givens
+            .into_iter()
+            .fold(PuzzleBuilder::builtin(figure).unwrap(), |puzzle, (cell, value)| puzzle.given(cell, value));
+        let puzzle = sum.into_iter().fold(puzzle, PuzzleBuilder::sum);
+        let puzzle = match variant {
+            0 => puzzle.rule("A < B").rule("2*C = D + E"),
+            1 => puzzle.values("1..4").repeats(true).distinct("A B C"),
+            2 => puzzle.values("1..4, 6, 6, 8, 12").operation("product").sum(if sum.is_some() { "24" } else { "any" }),
+            _ => puzzle,
+        };
+        puzzle.build().unwrap()
+    })
+}
+
+fn keeps(conclusion: &Conclusion, solution: &[Number]) -> bool {
+    let Conclusion::Narrow { place, rule_out } = conclusion else { return false };
+    place.iter().all(|(var, value)| solution[*var] == *value)
+        && rule_out.iter().all(|(cell, values)| !values.contains(&solution[*cell]))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn deductions_keep_every_solution_and_tampered_ones_are_rejected(puzzle in puzzles()) {
+        let solutions = puzzle.search().engine(Engine::Naive).solutions().unwrap().map(|solution| [solution.values, solution.sum.into_iter().collect()].concat()).collect_vec();
+        let (values, ladder) = (listed(&puzzle), Ladder::new(&puzzle));
+        let mut board = Board::new(&puzzle, &values);
+        prop_assert!(ladder.refutation(&board).is_none_or(|step| solutions.is_empty() && follows(&board, &[step])));
+        for step in (Climb { ladder: &ladder, possible: &[], work: 0, budget: 300_000 }).walk(&mut board.clone(), Difficulty::Expert, 40) {
+            prop_assert!(solutions.iter().all(|solution| keeps(&step.conclusion, solution)), "{step:?}");
+            prop_assert!(follows(&board, std::slice::from_ref(&step)), "{step:?}");
+            for (solution, cell) in solutions.first().into_iter().cartesian_product(board.open_cells()) {
+                let wrong_value = Conclusion::place(cell, &solution[cell] + Number::ONE);
+                let right_value_out = Conclusion::Narrow { place: Vec::new(), rule_out: vec![(cell, vec![solution[cell].clone()])] };
+                for conclusion in [Conclusion::Impossible, wrong_value, right_value_out] {
+                    let tampered = Deduction { conclusion, ..step.clone() };
+                    prop_assert!(!follows(&board, &[tampered]), "{:?}", step);
+                }
+            }
+            board.apply(&step.conclusion);
+        }
+    }
+
+    #[test]
+    fn the_candidates_are_the_values_of_the_solutions(puzzle in puzzles()) {
+        let (explanation, solutions) = (puzzle.search().explain(None).unwrap(), puzzle.search().engine(Engine::Naive).solutions().unwrap().collect_vec());
+        for (cell, candidates) in explanation.candidates.into_iter().enumerate() {
+            prop_assert_eq!(candidates, Some(solutions.iter().map(|solution| solution.values[cell].clone()).sorted().dedup().collect()));
+        }
+        let last = explanation.funnel.and_then(|mut stages| stages.pop());
+        prop_assert!(last.is_none_or(|last| last.kept == solutions.len() as f64));
+    }
+}
+
+#[test]
+fn a_proof_with_a_changed_multiplier_is_rejected() {
+    let puzzle = PuzzleBuilder::builtin("star:20").unwrap().sum(81).build().unwrap();
+    let (values, mut proof) = (listed(&puzzle), puzzle.disproof(Difficulty::Easy).unwrap());
+    let Reason::Fit(Source::Equations(terms), _) = &mut proof[0].reason else { panic!("{proof:?}") };
+    *terms = vec![(terms[0].0, Number::ZERO)];
+    assert!(!follows(&Board::new(&puzzle, &values), &proof));
+}
