@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use loshu::{Engine, Format, Labelling, Notation, Symmetry};
+use loshu::{Difficulty, Engine, Format, Labelling, Notation, Paper, Symmetry};
 
 /// Solve, count, explain and make equal-sum figures: magic squares, stars, rings and labelled graphs
 #[derive(Parser)]
@@ -31,8 +31,10 @@ pub enum Command {
     Explain(Explain),
     /// Give the next deduction that a person could make
     Hint(Hint),
+    /// Make puzzles with exactly one solution, and their key
+    Generate(Generate),
     /// Draw the figure with its cell names, or export it
-    Show(One),
+    Show(Show),
     /// List the built-in figures
     Figures(Destination),
     /// Print the JSON Schema of the puzzle file
@@ -180,6 +182,8 @@ pub struct Solve {
     #[arg(long, alias = "minimise", value_name = "EXPR", allow_hyphen_values = true)]
     pub minimize: Option<String>,
     #[command(flatten)]
+    pub pages: Pages,
+    #[command(flatten)]
     pub sameness: Sameness,
     #[command(flatten)]
     pub one: One,
@@ -226,6 +230,47 @@ pub struct Hint {
     /// Walk through to the end, and give the grade
     #[arg(long)]
     pub all: bool,
+    #[command(flatten)]
+    pub one: One,
+}
+
+#[derive(Args)]
+pub struct Pages {
+    /// How many figures stand on a page of a PDF
+    #[arg(long, value_name = "N", value_parser = positive)]
+    pub per_page: Option<usize>,
+    /// The size of a PDF's pages
+    #[arg(long, default_value = "a4", ignore_case = true, value_parser = named(Paper::ALL, Paper::name))]
+    pub paper: Paper,
+}
+
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub pages: Pages,
+    #[command(flatten)]
+    pub one: One,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// How many puzzles to make [default: 1]
+    #[arg(long, short, value_name = "N", value_parser = positive)]
+    pub number: Option<usize>,
+    /// Their grade; `open` is a "find them all" sheet
+    #[arg(long, default_value = "medium", ignore_case = true, value_parser = named(Difficulty::ALL, Difficulty::name))]
+    pub difficulty: Difficulty,
+    /// The same seed gives the same puzzles everywhere [default: chosen and printed]
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// For `open`: which solutions are the same [default: reflections, or structure without a layout]
+    #[arg(long, value_name = "SYMMETRY", ignore_case = true, value_parser = named(Symmetry::ALL, Symmetry::name))]
+    pub up_to: Option<Symmetry>,
+    /// For `open`: also treat a solution as the same as its complement
+    #[arg(long)]
+    pub complement: bool,
+    #[command(flatten)]
+    pub pages: Pages,
     #[command(flatten)]
     pub one: One,
 }

@@ -3,20 +3,18 @@
 use loshu::{FAMILIES, Format, Result};
 use serde_json::json;
 
-use crate::arguments::{Destination, One};
+use crate::arguments::{Destination, Show};
 use crate::output::Output;
 use crate::{Status, input};
 
-pub fn show(arguments: &One) -> Result<Status> {
-    let puzzle = input::puzzle(&arguments.puzzle, &arguments.shared.changes)?;
-    let mut output = Output::open(
-        &arguments.shared.destination,
-        &[Format::Text, Format::Json, Format::Toml, Format::Minizinc],
-        "a puzzle",
-    )?;
+pub fn show(Show { one, pages }: &Show) -> Result<Status> {
+    let puzzle = input::puzzle(&one.puzzle, &one.shared.changes)?;
+    let formats = [Format::Text, Format::Json, Format::Toml, Format::Minizinc, Format::Svg, Format::Png, Format::Pdf];
+    let mut output = Output::open(&one.shared.destination, &formats, "a puzzle")?;
     match output.format {
         Format::Toml => output.put(puzzle.to_toml()),
         Format::Minizinc => output.put(puzzle.to_minizinc()?),
+        _ if output.is_drawing() => output.sheet(puzzle.sheet(&[]), pages)?,
         _ => output.answer(&puzzle),
     };
     output.close().map(|()| Status::Answered)

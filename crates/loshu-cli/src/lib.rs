@@ -4,6 +4,7 @@
 
 mod arguments;
 mod count;
+mod generate;
 mod input;
 mod inspect;
 mod manual;
@@ -52,6 +53,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Check(arguments) => solve::check(&arguments),
         Command::Explain(arguments) => reason::explain(&arguments),
         Command::Hint(arguments) => reason::hint(&arguments),
+        Command::Generate(arguments) => generate::generate(&arguments),
         Command::Show(arguments) => inspect::show(&arguments),
         Command::Figures(arguments) => inspect::figures(&arguments),
         Command::Schema => manual::print(loshu::SCHEMA.as_bytes()),

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use loshu::{Answer, Error, Format, Result, Style};
+use loshu::{Answer, Error, Format, Result, Sheet, Style};
 use tempfile::TempPath;
 
-use crate::arguments::Destination;
+use crate::arguments::{Destination, Pages};
 
 /// Says something on standard error, if anyone listens.
 pub fn note(text: &str) {
@@ -38,6 +38,10 @@ impl Output {
         let format = destination.format.or(by_extension).unwrap_or_default();
         format.require(allowed, what)?;
         let is_terminal = path.is_none() && io::stdout().is_terminal();
+        if is_terminal && matches!(format, Format::Png | Format::Pdf) {
+            return Err(Error::new(format!("a terminal cannot show {format}"))
+                .with_help(format!("add `--output sheet.{format}`")));
+        }
         let columns = is_terminal
             .then(|| console::Term::stdout().size_checked())
             .flatten()
@@ -93,6 +97,19 @@ impl Output {
 
     pub fn answer(&mut self, answer: &impl Answer) -> bool {
         self.put(if self.format == Format::Text { answer.to_text(self.style) } else { answer.to_json() + "\n" })
+    }
+
+    pub fn is_drawing(&self) -> bool {
+        matches!(self.format, Format::Svg | Format::Png | Format::Pdf)
+    }
+
+    pub fn sheet(&mut self, sheet: Sheet, pages: &Pages) -> Result<bool> {
+        let sheet = sheet.paper(pages.paper).per_page(pages.per_page);
+        Ok(self.put(match self.format {
+            Format::Png => sheet.to_png()?,
+            Format::Pdf => sheet.to_pdf()?,
+            _ => sheet.to_svg().into_bytes(),
+        }))
     }
 
     /// Finishes the output. A closed pipe is no error: the reader has had enough.

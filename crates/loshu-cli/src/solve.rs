@@ -1,17 +1,25 @@
 //! The `solve` and `check` commands.
 
-use loshu::{Format, Puzzle, Result};
+use loshu::{Error, ErrorKind, Format, Outcome, Puzzle, Result, Search};
 
-use crate::arguments::{Check, Solve};
+use crate::arguments::{Check, Pages, Solve};
 use crate::output::{Output, note};
 use crate::watch::Watch;
 use crate::{Status, input};
 
+pub const FORMATS: &[Format] =
+    &[Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Svg, Format::Png, Format::Pdf];
+
+/// The most cells, over all the solutions, that are drawn.
+const MOST_DRAWN: usize = 100_000;
+
 pub fn solve(arguments: &Solve) -> Result<Status> {
     let shared = &arguments.one.shared;
     let puzzles = input::puzzles(&arguments.one.puzzle, &shared.changes)?;
-    let mut output =
-        Output::open(&shared.destination, &[Format::Text, Format::Json, Format::Jsonl, Format::Csv], "solutions")?;
+    let mut output = Output::open(&shared.destination, FORMATS, "solutions")?;
+    if output.is_drawing() && puzzles.len() > 1 {
+        return Err(Error::new("a drawing shows one puzzle, and the input holds several"));
+    }
     let watch = Watch::new(&shared.effort);
     let mut status = Status::Answered;
     for puzzle in &puzzles {
@@ -19,15 +27,11 @@ pub fn solve(arguments: &Solve) -> Result<Status> {
         let search = watch.search_up_to(puzzle, &arguments.sameness).limit(limit).sorted(!arguments.unsorted);
         let search = arguments.maximize.iter().fold(search, |search, objective| search.maximize(objective));
         let search = arguments.minimize.iter().fold(search, |search, objective| search.minimize(objective));
-        let mut pieces = 0u64;
-        let outcome = search.write(output.format, output.style, |piece| {
-            if output.is_terminal {
-                watch.hide();
-            }
-            pieces += 1;
-            // Early pieces go out at once, so that `| head` is answered and ends the search.
-            output.put(piece) && (!pieces.is_power_of_two() || output.flush())
-        })?;
+        let outcome = if output.is_drawing() {
+            draw(puzzle, &search, &mut output, &arguments.pages)
+        } else {
+            write(&search, &mut output, &watch)
+        }?;
         if outcome.was_stopped() {
             watch.hide();
             if output.format != Format::Text {
@@ -42,6 +46,38 @@ pub fn solve(arguments: &Solve) -> Result<Status> {
         }
     }
     output.close().map(|()| status)
+}
+
+fn write(search: &Search, output: &mut Output, watch: &Watch) -> Result<Outcome> {
+    let mut pieces = 0u64;
+    search.write(output.format, output.style, |piece| {
+        if output.is_terminal {
+            watch.hide();
+        }
+        pieces += 1;
+        // Early pieces go out at once, so that `| head` is answered and ends the search.
+        output.put(piece) && (!pieces.is_power_of_two() || output.flush())
+    })
+}
+
+fn draw(puzzle: &Puzzle, search: &Search, output: &mut Output, pages: &Pages) -> Result<Outcome> {
+    let (mut solutions, most) = (Vec::new(), MOST_DRAWN / puzzle.cells().len());
+    let outcome = search.clone().sorted(false).list(|solution| {
+        solutions.push(solution);
+        solutions.len() <= most
+    })?;
+    if solutions.len() > most {
+        return Err(
+            Error::new(format!("there are more than {most} solutions to draw")).with_help("use `--limit` or `--up-to`")
+        );
+    }
+    if solutions.is_empty() && outcome.is_complete() {
+        return Err(Error::new("there is no solution to draw")
+            .with_help("`loshu explain` says why")
+            .of_kind(ErrorKind::Unattainable));
+    }
+    solutions.sort();
+    output.sheet(puzzle.sheet(&solutions), pages).map(|_| outcome)
 }
 
 /// Suggests other readings of a puzzle that has no solution.

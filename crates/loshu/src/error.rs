@@ -107,7 +107,9 @@ impl Error {
         Self::new("stopped before anything was known").of_kind(ErrorKind::Stopped)
     }
 
-    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+    /// Changes the kind.
+    #[must_use]
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
     }

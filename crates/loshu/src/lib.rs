@@ -43,6 +43,7 @@ mod draw;
 
 mod report;
 
+pub use draw::{Paper, Sheet};
 pub use engines::Engine;
 pub use error::{Error, ErrorKind, Result};
 pub use figures::{FAMILIES, Family};
@@ -52,7 +53,7 @@ pub use monitor::Monitor;
 pub use number::{Natural, Number};
 pub use puzzle::verify::Problem;
 pub use puzzle::{Puzzle, PuzzleBuilder};
-pub use reason::{Difficulty, Explanation, Hints};
+pub use reason::{Book, Difficulty, Exercise, Explanation, Hints};
 pub use report::{Answer, Format, Style, counts_table};
 pub use search::{Count, Counts, Outcome, Search, Solution, Solutions, Verdict};
 pub use symmetry::Symmetry;

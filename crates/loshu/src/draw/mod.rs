@@ -1,8 +1,16 @@
 //! Draws a figure with something in each cell.
 
 mod canvas;
-pub(crate) mod lattice;
+mod lattice;
+#[cfg(feature = "print")]
+mod print;
+pub(crate) mod scene;
+pub(crate) mod sheet;
+mod springs;
+mod svg;
 pub(crate) mod terminal;
+
+pub use sheet::{Paper, Sheet};
 
 use crate::number::Number;
 use crate::puzzle::Puzzle;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::{Itertools, iproduct};
 
-pub(crate) use super::canvas::Canvas;
+use super::canvas::Canvas;
 use super::{Label, Role, lattice};
 use crate::puzzle::geometry::{Nearby, Point};
 use crate::puzzle::{Layout, Puzzle, Text, layout};
@@ -48,6 +48,37 @@ impl<'a> Sketcher<'a> {
             x += lead_width + width + 2;
         }
         canvas
+    }
+}
+
+/// Sets drawings side by side, as many a row as the terminal is wide.
+pub(crate) struct Shelf {
+    row: Canvas,
+    width: usize,
+    colour: bool,
+}
+
+impl Shelf {
+    const GAP: usize = 3;
+
+    pub fn new(width: usize, colour: bool) -> Self {
+        Self { row: Canvas::default(), width, colour }
+    }
+
+    /// Adds a drawing, and gives the row before it if that is full.
+    pub fn add(&mut self, mut drawing: Canvas, caption: &str) -> String {
+        if !caption.is_empty() {
+            drawing.caption(caption);
+        }
+        let full =
+            if self.row.width() + Self::GAP + drawing.width() <= self.width { String::new() } else { self.clear() };
+        self.row.append(self.row.width() + if self.row.width() > 0 { Self::GAP } else { 0 }, &drawing);
+        full
+    }
+
+    pub fn clear(&mut self) -> String {
+        let row = std::mem::take(&mut self.row);
+        if row.width() > 0 { row.render(self.colour) + "\n" } else { String::new() }
     }
 }
 

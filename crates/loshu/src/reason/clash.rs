@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::board::{Board, listed};
 use super::checker;
-use super::deduction::{Conclusion, Deduction, Difficulty};
+use super::deduction::{Conclusion, Deduction, Difficulty, Reason, Source};
 use super::ladder::{Climb, Ladder};
 use crate::engines::walk::SLICE;
 use crate::error::Result;
@@ -33,18 +33,31 @@ pub(crate) struct Clash {
     pub is_minimal: bool,
 }
 
+/// About how much there is to read. "Add up all the lines" is short, however many they are.
+fn length(steps: &[Deduction]) -> usize {
+    let length = |step: &Deduction| match &step.reason {
+        Reason::Fit(Source::Equations(terms), _)
+            if terms[..terms.len() - 1].iter().any(|term| term.1 != terms[0].1) =>
+        {
+            3 * terms.len()
+        }
+        Reason::Suppose(.., steps) => 5 + length(steps),
+        _ => 5,
+    };
+    steps.iter().map(length).sum()
+}
+
 impl Puzzle {
     /// Verified steps that end in a contradiction, if few enough do, on the rungs up to `top`.
     pub(crate) fn disproof(&self, top: Difficulty) -> Option<Vec<Deduction>> {
         let (values, ladder) = (listed(self), Ladder::new(self));
         let board = Board::new(self, &values);
         let mut climb = Climb { ladder: &ladder, possible: &[], work: 0, budget: 600_000 };
-        let steps =
-            ladder.refutation(&board).map_or_else(|| climb.walk(&mut board.clone(), top, LONGEST), |step| vec![step]);
-        Some(steps).filter(|steps| {
-            steps.last().is_some_and(|last| last.conclusion == Conclusion::Impossible)
-                && checker::follows(&board, steps)
-        })
+        let walked = climb.walk(&mut board.clone(), top, LONGEST);
+        let is_proof =
+            |steps: &Vec<Deduction>| steps.last().is_some_and(|last| last.conclusion == Conclusion::Impossible);
+        let proofs = ladder.refutation(&board).map(|step| vec![step]).into_iter().chain([walked]).filter(is_proof);
+        proofs.sorted_by_key(|steps| length(steps)).find(|steps| checker::follows(&board, steps))
     }
 
     fn without(&self, suspects: &[Suspect]) -> Self {

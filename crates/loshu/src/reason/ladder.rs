@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::board::{Board, Marks, Statement, ranks};
 use super::combination::{self, Eliminated};
-use super::deduction::{Combination, Conclusion, Deduction, Difficulty, Reason, Source};
+use super::deduction::{Combination, Conclusion, Deduction, Difficulty, Insight, Reason, Source};
 use super::fit;
 use crate::algebra::Premise;
 use crate::algebra::echelon::combined;
@@ -86,7 +86,12 @@ impl Ladder {
                     .iter()
                     .find_map(|all| fit::arithmetic(board, all).filter(is_final))
             })
-            .or_else(|| self.settled(board).into_iter().find(is_final))
+            .or_else(|| {
+                self.settled(board)
+                    .into_iter()
+                    .filter(is_final)
+                    .min_by_key(|step| !matches!(step.reason, Reason::Fit(_, Insight::Equal)))
+            })
             .or_else(|| self.sums(board.puzzle).iter().rev().find_map(lone))
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod deduction;
 pub(crate) mod explain;
 pub(crate) mod fit;
 pub(crate) mod funnel;
+mod generate;
 pub(crate) mod hint;
 mod ladder;
 mod possible;
@@ -16,4 +17,5 @@ mod tests;
 
 pub use deduction::Difficulty;
 pub use explain::Explanation;
+pub use generate::{Book, Exercise};
 pub use hint::Hints;

@@ -153,7 +153,8 @@ fn why_not(board: &Board, var: Var, value: &Number) -> String {
 fn fit(board: &Board, statement: &Statement, insight: &Insight, is_impossible: bool) -> String {
     let puzzle = board.puzzle;
     let (open, known) = board.split(&statement.linear);
-    let is_plain = matches!(&statement.source, Source::Equations(terms) if terms.len() == 1) && open.len() <= 1;
+    let is_plain = matches!(&statement.source, Source::Equations(terms) if terms.len() == 1)
+        && (open.len() <= 1 || open.len() == statement.linear.terms.len());
     let so = if statement.is_product() || is_plain || open.is_empty() {
         String::new()
     } else {

@@ -7,7 +7,7 @@ use super::Style;
 use super::json::Exact;
 use super::words::{convention, counted, wrapped};
 use crate::choice::choice;
-use crate::draw::terminal::{Canvas, Sketcher};
+use crate::draw::terminal::{Shelf, Sketcher};
 use crate::error::Result;
 use crate::number::Number;
 use crate::search::{Outcome, Search, Solution};
@@ -27,12 +27,16 @@ choice! {
         Csv = "csv",
         /// A puzzle file.
         Toml = "toml",
+        /// A drawing.
+        Svg = "svg",
+        /// A drawing in pixels.
+        Png = "png",
+        /// Pages to print.
+        Pdf = "pdf",
         /// A model for the MiniZinc solvers.
         Minizinc = "minizinc",
     }
 }
-
-const GAP: usize = 3;
 
 /// A user's text as a CSV field that no spreadsheet takes for a formula.
 pub(super) fn csv_text(text: &str) -> String {
@@ -61,8 +65,7 @@ struct Listing<'a> {
     format: Format,
     style: Style,
     sketcher: Sketcher<'a>,
-    /// The drawings waiting to fill a row of the terminal.
-    shelf: Canvas,
+    shelf: Shelf,
     begun: bool,
 }
 
@@ -72,7 +75,14 @@ impl Search<'_> {
     pub fn write(&self, format: Format, style: Style, mut out: impl FnMut(&str) -> bool) -> Result<Outcome> {
         format.require(&[Format::Text, Format::Json, Format::Jsonl, Format::Csv], "solutions")?;
         let sketcher = Sketcher::new(self.puzzle, style.width);
-        let mut listing = Listing { search: self, format, style, sketcher, shelf: Canvas::default(), begun: false };
+        let mut listing = Listing {
+            search: self,
+            format,
+            style,
+            sketcher,
+            shelf: Shelf::new(if self.puzzle.layout.is_some() { style.width } else { 0 }, style.colour),
+            begun: false,
+        };
         let outcome = self.list(|solution| out(&listing.add(&solution)))?;
         out(&listing.end(&outcome));
         Ok(outcome)
@@ -135,21 +145,10 @@ impl Listing<'_> {
                     + "\n"
             }
             _ => {
-                let mut drawing = self.sketcher.draw(&puzzle.labels(solution.values.iter().map(Some)));
-                if let Some(sum) = &solution.sum {
-                    drawing.caption(&format!("{} {}", puzzle.total_word(), puzzle.spell(sum)));
-                }
-                let fits = self.shelf.width() + GAP + drawing.width() <= self.style.width && puzzle.layout.is_some();
-                let full = if fits { String::new() } else { self.clear_shelf() };
-                self.shelf.append(self.shelf.width() + if self.shelf.width() > 0 { GAP } else { 0 }, &drawing);
-                opening + &full
+                let drawing = self.sketcher.draw(&puzzle.labels(solution.values.iter().map(Some)));
+                opening + &self.shelf.add(drawing, &puzzle.sum_caption(solution).unwrap_or_default())
             }
         }
-    }
-
-    fn clear_shelf(&mut self) -> String {
-        let shelf = std::mem::take(&mut self.shelf);
-        if shelf.width() > 0 { shelf.render(self.style.colour) + "\n" } else { String::new() }
     }
 
     fn end(&mut self, outcome: &Outcome) -> String {
@@ -171,7 +170,7 @@ impl Listing<'_> {
             Format::Text => {
                 let form: String =
                     outcome.general_form.iter().flatten().map(|equation| format!("  {equation}\n")).collect();
-                opening + &self.clear_shelf() + &wrapped("", &self.conclusion(outcome), self.style.width) + &form
+                opening + &self.shelf.clear() + &wrapped("", &self.conclusion(outcome), self.style.width) + &form
             }
             _ => opening,
         }

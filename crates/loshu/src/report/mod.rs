@@ -1,5 +1,6 @@
 //! Answers in words and in JSON, the same for every front end.
 
+mod book;
 mod counts;
 mod deduction;
 mod explanation;
@@ -8,6 +9,7 @@ mod hints;
 mod json;
 mod listing;
 mod puzzle;
+mod sheets;
 mod symmetries;
 mod verdict;
 pub(crate) mod words;

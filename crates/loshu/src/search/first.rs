@@ -36,6 +36,7 @@ impl Search<'_> {
         budget: Option<Work>,
         mut chance: Option<&mut Chance>,
     ) -> Result<First> {
+        let is_random = chance.is_some();
         let objection = anneal::objection(model);
         let only_anneal = self.engine == Some(Engine::Anneal);
         objection.filter(|_| only_anneal).map_or(Ok(()), |why| Err(Engine::Anneal.refuses(why)))?;
@@ -49,10 +50,10 @@ impl Search<'_> {
         let mut anneal = std::cell::LazyCell::new(|| {
             Anneal::new(general::tightened(model.clone()).filter(|_| may_anneal)?, for_anneal)
         });
-        let is_small = model.cells <= 64;
+        let (is_small, head_start) = (model.cells <= 64, if is_random { 1 } else { HEAD_START });
         let found = |walk: &dyn Walk| solution(model, &walk.values()[..model.sum.map_or(model.cells, |sum| sum + 1)]);
         for turn in 0..budget.map_or(usize::MAX, |budget| (budget / SLICE + 1) as usize) {
-            let is_anneals = only_anneal || if is_small { turn >= HEAD_START && turn % 2 == 0 } else { turn % 8 != 0 };
+            let is_anneals = only_anneal || if is_small { turn >= head_start && turn % 2 == 0 } else { turn % 8 != 0 };
             match is_anneals.then(|| std::cell::LazyCell::force_mut(&mut anneal).as_mut()).flatten() {
                 Some(anneal) => {
                     if anneal.advance(&mut { SLICE }) == Step::Found {
@@ -62,7 +63,10 @@ impl Search<'_> {
                 None => match complete.advance(&mut { SLICE }) {
                     // A glance further often shows that it is the only one.
                     Step::Found => {
-                        return Ok(First::Found(found(&*complete), complete.advance(&mut { SLICE }) == Step::Done));
+                        return Ok(First::Found(
+                            found(&*complete),
+                            !is_random && complete.advance(&mut { SLICE }) == Step::Done,
+                        ));
                     }
                     Step::Done => return Ok(First::None),
                     Step::Paused => {}

@@ -8,7 +8,7 @@ mod list;
 pub(crate) mod open;
 mod optimise;
 mod solve;
-mod threads;
+pub(crate) mod threads;
 mod units;
 
 pub use check::Verdict;

@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex};
 pub(crate) use forms::Forms;
 pub(crate) use planner::Planner;
 pub(crate) use program::{Options, Program};
-pub(crate) use run::{Probe, Run, start};
+pub(crate) use run::{Run, start};
 
 use super::walk::{Counter, SLICE, Tally};
 use crate::model::{Int, Model, Var};

@@ -1,0 +1,37 @@
+//! The `generate` command.
+
+use std::hash::{BuildHasher, RandomState};
+
+use loshu::{Difficulty, Format, Result, Symmetry};
+
+use crate::arguments::Generate;
+use crate::output::{Output, note};
+use crate::solve::FORMATS;
+use crate::watch::Watch;
+use crate::{Status, input};
+
+pub fn generate(arguments: &Generate) -> Result<Status> {
+    let shared = &arguments.one.shared;
+    let puzzle = input::puzzle(&arguments.one.puzzle, &shared.changes)?;
+    let mut output = Output::open(&shared.destination, FORMATS, "puzzles")?;
+    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
+    if arguments.seed.is_none() && arguments.difficulty != Difficulty::Open {
+        note(&format!("note: `--seed {seed}` makes these puzzles again"));
+    }
+    let watch = Watch::new(&shared.effort);
+    let search = watch.search(&puzzle).complement(arguments.complement);
+    let by_drawing = Some(Symmetry::Reflections).filter(|&up_to| search.clone().up_to(up_to).validate().is_ok());
+    let book = search.up_to(arguments.up_to.or(by_drawing).unwrap_or(Symmetry::Structure)).generate(
+        arguments.difficulty,
+        arguments.number,
+        seed,
+    )?;
+    watch.hide();
+    match output.format {
+        Format::Csv => output.put(book.to_csv()),
+        Format::Jsonl => output.put(book.to_jsonl()),
+        _ if output.is_drawing() => output.sheet(book.sheet(), &arguments.pages)?,
+        _ => output.answer(&book),
+    };
+    output.close().map(|()| Status::Answered)
+}

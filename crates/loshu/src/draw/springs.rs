@@ -1,0 +1,48 @@
+//! Lays out a figure that has no layout, for drawing only: it never counts as symmetry.
+//!
+//! Cells are pulled, pair by pair, towards being as far apart as they are along the lines.
+
+use itertools::Itertools;
+
+use crate::chance::Chance;
+use crate::puzzle::geometry::{Nearby, Point, distance, minus, moved};
+use crate::puzzle::{CellId, Puzzle};
+
+/// A larger figure is simply set out in rows.
+const LARGEST: usize = 150;
+
+pub(super) fn points(puzzle: &Puzzle, lines: &[Vec<CellId>]) -> Vec<Point> {
+    let cells = puzzle.cells.len();
+    if cells > LARGEST || lines.is_empty() {
+        let width = cells.isqrt() + 1;
+        return (0..cells).map(|cell| [(cell % width) as f64, (cell / width) as f64, 0.0]).collect();
+    }
+    let mut apart = vec![vec![(cells as f64).sqrt() + 2.0; cells]; cells];
+    for ((first, a), (second, b)) in
+        lines.iter().flat_map(|line| line.iter().enumerate().cartesian_product(line.iter().enumerate()))
+    {
+        apart[a.index()][b.index()] = apart[a.index()][b.index()].min(first.abs_diff(second) as f64);
+    }
+    let direct = apart.clone();
+    for (via, a, b) in itertools::iproduct!(0..cells, 0..cells, 0..cells) {
+        apart[a][b] = apart[a][b].min(apart[a][via] + apart[via][b]);
+    }
+    let mut chance = Chance::new(0);
+    let mut pairs: Vec<(usize, usize)> = (0..cells).tuple_combinations().collect();
+    let attempt = |_| {
+        let mut points: Vec<Point> = (0..cells).map(|_| [chance.fraction(), chance.fraction(), 0.0]).collect();
+        for round in 0..60 {
+            chance.shuffle(&mut pairs);
+            for &(a, b) in &pairs {
+                let (now, between) = (distance(points[a], points[b]).max(1e-6), minus(points[b], points[a]));
+                // Pairs on one line, and pairs that crowd each other, pull hardest.
+                let weight =
+                    if direct[a][b] == apart[a][b] || now < 0.8 { 4.0 } else { 1.0 } / apart[a][b].max(1.0).powi(2);
+                let pull = (weight * 20.0 * 0.87f64.powi(round)).min(1.0) * (now - apart[a][b].max(1.0)) / now / 2.0;
+                (points[a], points[b]) = (moved(points[a], pull, between), moved(points[b], -pull, between));
+            }
+        }
+        (Nearby::new(&points).clearances().into_iter().fold(f64::MAX, f64::min), points)
+    };
+    (0..6).map(attempt).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1).unwrap_or_default()
+}

@@ -1,0 +1,138 @@
+//! Draws a scene and text as SVG. A given is bold on a shaded cell, so it stands out in black and white too.
+
+use itertools::Itertools;
+
+use super::scene::{Scene, Stroke, Tile};
+use super::{Label, Role};
+use crate::puzzle::geometry::{Point, minus, moved};
+
+pub(super) const INK: &str = "#1c1f26";
+pub(super) const FAINT: &str = "#697080";
+const ANSWER: &str = "#1d55b8";
+const SHADE: &str = "#e3e6ec";
+/// Bent lines differ in colour and in dashes.
+const COLOURS: [&str; 7] = ["#c2410c", "#1d55b8", "#15803d", "#7e22ce", "#a16207", "#0e7490", "#be185d"];
+const DASHES: [&str; 4] = ["none", "12 6", "3 6", "14 5 3 5"];
+/// Scenes are drawn this many times their size, since renderers shape tiny text badly.
+pub(super) const UNIT: f64 = 100.0;
+
+/// About the width of a text in the font, in units of its size.
+pub(super) fn width(text: &str) -> f64 {
+    text.chars()
+        .map(|c| {
+            if " .,:;il'/-".contains(c) {
+                0.36
+            } else if c.is_lowercase() {
+                0.6
+            } else if c.is_ascii_digit() {
+                0.68
+            } else {
+                0.8
+            }
+        })
+        .sum()
+}
+
+pub(super) fn text([x, y]: [f64; 2], size: f64, style: &str, text: &str) -> String {
+    let escaped = crate::error::printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;");
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {style}>{escaped}</text>\n")
+}
+
+pub(super) fn page([width, height]: [f64; 2], body: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" \
+         font-family=\"DejaVu Sans, Verdana, sans-serif\">\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
+    )
+}
+
+fn at(point: Point) -> String {
+    format!("{:.1} {:.1}", point[0] * UNIT, point[1] * UNIT)
+}
+
+fn line(stroke: &Stroke, number: usize, tile: Tile) -> String {
+    let start = at(stroke.points[0]);
+    if stroke.is_straight {
+        let style = if tile == Tile::Square {
+            "stroke=\"#c3c8d2\" stroke-width=\"1.6\" stroke-dasharray=\"4 5\"".to_owned()
+        } else {
+            format!("stroke=\"{INK}\" stroke-width=\"3\"")
+        };
+        return format!(
+            "<path d=\"M{start} L{}\" {style}/>\n",
+            stroke.points[1..]
+                .iter()
+                .map(|&point| at(point))
+                .chain([at(stroke.points[stroke.points.len() - 1])])
+                .join(" ")
+        );
+    }
+    // Each bows by its own amount, so two lines between the same cells stay apart.
+    let bow = [0.16, -0.16, 0.3, -0.3][number % 4];
+    let arcs = stroke.points.iter().tuple_windows().map(|(&a, &b)| {
+        let [dx, dy, _] = minus(b, a);
+        let side = if (a[0], a[1]) < (b[0], b[1]) { bow } else { -bow };
+        format!("Q{} {}", at(moved(moved(a, 0.5, [dx, dy, 0.0]), side, [-dy, dx, 0.0])), at(b))
+    });
+    let (colour, dashes) = (COLOURS[number % COLOURS.len()], DASHES[number % DASHES.len()]);
+    format!(
+        "<path d=\"M{start} {}\" stroke=\"{colour}\" stroke-width=\"3.5\" stroke-dasharray=\"{dashes}\"/>\n",
+        arcs.collect_vec().join(" ")
+    )
+}
+
+impl Scene {
+    fn cell(&self, point: Point, label: &Label) -> String {
+        let (x, y, fill) = (point[0] * UNIT, point[1] * UNIT, if label.role == Role::Given { SHADE } else { "#fff" });
+        let corner = |corner: u32| {
+            let (sin, cos) = (f64::from(corner) * std::f64::consts::FRAC_PI_3).sin_cos();
+            at(moved(point, 1.0 / 3f64.sqrt(), [sin, cos, 0.0]))
+        };
+        match self.tile {
+            Tile::Circle => format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"37\" fill=\"{fill}\"/>\n"),
+            Tile::Square => format!(
+                "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"100\" height=\"100\" fill=\"{fill}\"/>\n",
+                x - 50.0,
+                y - 50.0
+            ),
+            Tile::Hexagon => format!("<path d=\"M{}Z\" fill=\"{fill}\"/>\n", (0..6).map(corner).join(" ")),
+        }
+    }
+
+    /// The figure, [`UNIT`] times its size. `widest` is the width of the widest label that it will ever show.
+    pub(super) fn draw(&self, labels: &[Label], widest: f64) -> String {
+        let mut bent = 0..;
+        let lines: String = self
+            .strokes
+            .iter()
+            .map(|stroke| line(stroke, if stroke.is_straight { 0 } else { bent.next().unwrap_or(0) }, self.tile))
+            .collect();
+        let cells: String = self.points.iter().zip(labels).map(|(&point, label)| self.cell(point, label)).collect();
+        let size = if self.tile == Tile::Circle { (58.0 / widest).min(34.0) } else { (78.0 / widest).min(42.0) };
+        let centred = |point: Point, size: f64, style: &str, label: &str| {
+            text([point[0] * UNIT, point[1] * UNIT + 0.36 * size], size, style, label)
+        };
+        let labels =
+            self.points.iter().zip(labels).filter(|(_, label)| !label.text.is_empty()).map(|(&point, label)| {
+                let style = match label.role {
+                    Role::Given => format!("fill=\"{INK}\" font-weight=\"bold\""),
+                    Role::Frame => format!("fill=\"{FAINT}\""),
+                    Role::Answer | Role::Marked => format!("fill=\"{ANSWER}\""),
+                };
+                centred(point, size, &style, &label.text)
+            });
+        let totals = self
+            .totals
+            .iter()
+            .map(|(point, total)| centred(*point, (44.0 / width(total)).min(26.0), &format!("fill=\"{INK}\""), total));
+        let (lines, cells) = (
+            format!("<g fill=\"none\">\n{lines}</g>\n"),
+            format!("<g stroke=\"{INK}\" stroke-width=\"3\" stroke-linejoin=\"round\">\n{cells}</g>\n"),
+        );
+        let shapes = if self.tile == Tile::Circle { lines + &cells } else { cells + &lines };
+        format!("{shapes}<g text-anchor=\"middle\">\n{}</g>\n", labels.chain(totals).collect::<String>())
+    }
+}
