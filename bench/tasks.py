@@ -54,12 +54,17 @@ def solving() -> Iterator[Row]:
     yield ["count the 4×4 squares of digits", *ours, f"{'> ' * (not found)}{seconds:.1f} s"]
 
 
+GRADES = ["easy", "medium", "hard", "expert"]
 COMMANDS = [
     "--version",
     "count hexagram",
     "count star:12",
     "count triangle:10",
     "solve star:12 --all --unsorted --format csv",
+    *(f"{command} {figure}" for command in ("explain", "hint --all") for figure in ("hexagram", "square:4", "ring:8")),
+    'explain hexagram --funnel "B C D E; H I J K; A"',
+    *(f"generate hexagram -n 100 --seed 1 --format pdf --difficulty {grade}" for grade in GRADES),
+    "generate square:5 -n 10 --seed 1 --format pdf",
 ]
 
 

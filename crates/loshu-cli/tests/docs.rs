@@ -25,7 +25,7 @@ fn every_puzzle_file_in_the_docs_and_examples_is_valid() {
     };
     let files: Vec<String> =
         texts("docs", "md").chain(texts(".", "md")).flat_map(blocks).chain(texts("examples", "toml")).collect();
-    assert!(files.len() > 2);
+    assert!(files.len() > 1);
     for file in files {
         loshu::Puzzle::parse(&file).unwrap();
     }

@@ -112,10 +112,6 @@ impl Number {
         (0..exponent).map(|_| self.clone()).product()
     }
 
-    pub(crate) fn denominator(&self) -> Self {
-        if self.is_whole() { Self::ONE } else { Self::whole(self.ratio().denom().clone()) }
-    }
-
     /// The length in bits of the numerator or the denominator, whichever is longer.
     pub(crate) fn bits(&self) -> u64 {
         match &self.0 {

@@ -1,6 +1,6 @@
 //! The shape of a figure on a page: where its cells stand, what they look like, and how its lines run.
 //!
-//! The unit of length is the distance between the two nearest cells.
+//! The unit of length is the width of a square cell.
 
 use std::collections::BTreeSet;
 
@@ -33,6 +33,8 @@ pub(crate) struct Scene {
     /// The totals of lines that have their own.
     pub totals: Vec<(Point, String)>,
     pub size: [f64; 2],
+    /// Some lines bend, or meet so shallowly that they run into each other, so each has its own colour and dashes.
+    pub is_tangled: bool,
     /// What the lines are called, where they are not drawn.
     pub line_names: BTreeSet<(u8, &'static str)>,
 }
@@ -109,6 +111,17 @@ fn is_honeycomb(points: &[Point], strokes: &[Stroke]) -> bool {
         && strokes.iter().map(|stroke| stroke.points.len()).sum::<usize>() == 3 * points.len()
 }
 
+fn is_tangled(strokes: &[Stroke]) -> bool {
+    let direction = |stroke: &Stroke| unit(minus(stroke.points[stroke.points.len() - 1], stroke.points[0]));
+    let ends = |stroke: &Stroke| [stroke.points[0], stroke.points[stroke.points.len() - 1]];
+    let run_together = |(a, b): (&Stroke, &Stroke)| {
+        dot(direction(a), direction(b)).abs() > 0.75
+            && (ends(a).iter().any(|end| b.points.contains(end))
+                || a.points.iter().any(|point| b.points.contains(point) && a.points.len() > 3))
+    };
+    strokes.iter().any(|stroke| !stroke.is_straight) || strokes.iter().take(200).tuple_combinations().any(run_together)
+}
+
 impl Scene {
     pub fn new(puzzle: &Puzzle) -> Self {
         let lines = puzzle.lines.iter().map(|line| line.cells.cells().unique().collect_vec()).collect_vec();
@@ -129,14 +142,17 @@ impl Scene {
                     .as_ref()
                     .map_or_else(|| springs::points(puzzle, &lines), |layout| flattened(puzzle, layout));
                 let nearest = Nearby::new(&points).clearances().into_iter().fold(f64::MAX, f64::min).max(1e-6);
-                let points = points.iter().map(|point| point.map(|x| x / nearest)).collect_vec();
-                let strokes = lines.iter().map(|line| stroke(line, &points, 0.22)).collect_vec();
-                (
-                    if is_honeycomb(&points, &strokes) { Tile::Hexagon } else { Tile::Circle },
-                    points,
-                    strokes,
-                    Vec::new(),
-                )
+                let spaced = |spacing: f64| {
+                    let points = points.iter().map(|point| point.map(|x| spacing * x / nearest)).collect_vec();
+                    let strokes = lines.iter().map(|line| stroke(line, &points, 0.22 * spacing)).collect_vec();
+                    (points, strokes)
+                };
+                let (packed, strokes) = spaced(1.0);
+                if is_honeycomb(&packed, &strokes) {
+                    return (Tile::Hexagon, packed, strokes, Vec::new());
+                }
+                let (points, strokes) = spaced(if is_tangled(&strokes) { 1.55 } else { 1.12 });
+                (Tile::Circle, points, strokes, Vec::new())
             });
         let totals = puzzle.lines.iter().zip(&strokes).filter_map(|(line, stroke)| {
             let (end, before) =
@@ -147,6 +163,7 @@ impl Scene {
         let totals = totals.collect_vec();
         let is_drawn =
             |index: usize| tile == Tile::Circle || names.get(index).is_some_and(|name| name.1 == "marked diagonal");
+        let is_tangled = tile == Tile::Circle && is_tangled(&strokes);
         let strokes =
             strokes.into_iter().enumerate().filter(|(index, _)| is_drawn(*index)).map(|(_, stroke)| stroke).collect();
         let line_names = if tile == Tile::Hexagon {
@@ -154,7 +171,7 @@ impl Scene {
         } else {
             names.into_iter().collect()
         };
-        Self { tile, points, strokes, totals, size: [0.0; 2], line_names }.framed()
+        Self { tile, points, strokes, totals, size: [0.0; 2], is_tangled, line_names }.framed()
     }
 
     /// Moves everything to start at the origin, with room for the cells' outlines.

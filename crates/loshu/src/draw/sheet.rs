@@ -128,7 +128,7 @@ impl Sheet {
     /// Everything on one picture.
     pub fn to_svg(&self) -> String {
         let most = self.sections.iter().map(|section| section.panels.len()).max().unwrap_or(1);
-        let columns = (most.isqrt() + usize::from(most.isqrt().pow(2) < most)).clamp(1, 8);
+        let columns = (most.isqrt() + 2).min(most).clamp(1, 8);
         let slot =
             [(self.scene.size[0] * STEP + GAP).max(360.0 / columns as f64), self.scene.size[1] * STEP + GAP + CAPTION];
         let (mut body, mut top, width, widest) =

@@ -10,7 +10,7 @@ pub(super) const INK: &str = "#1c1f26";
 pub(super) const FAINT: &str = "#697080";
 const ANSWER: &str = "#1d55b8";
 const SHADE: &str = "#e3e6ec";
-/// Bent lines differ in colour and in dashes.
+/// Tangled lines differ in colour and in dashes.
 const COLOURS: [&str; 7] = ["#c2410c", "#1d55b8", "#15803d", "#7e22ce", "#a16207", "#0e7490", "#be185d"];
 const DASHES: [&str; 4] = ["none", "12 6", "3 6", "14 5 3 5"];
 /// Scenes are drawn this many times their size, since renderers shape tiny text badly.
@@ -53,38 +53,30 @@ fn at(point: Point) -> String {
     format!("{:.1} {:.1}", point[0] * UNIT, point[1] * UNIT)
 }
 
-fn line(stroke: &Stroke, number: usize, tile: Tile) -> String {
-    let start = at(stroke.points[0]);
-    if stroke.is_straight {
-        let style = if tile == Tile::Square {
-            "stroke=\"#c3c8d2\" stroke-width=\"1.6\" stroke-dasharray=\"4 5\"".to_owned()
-        } else {
-            format!("stroke=\"{INK}\" stroke-width=\"3\"")
-        };
-        return format!(
-            "<path d=\"M{start} L{}\" {style}/>\n",
-            stroke.points[1..]
-                .iter()
-                .map(|&point| at(point))
-                .chain([at(stroke.points[stroke.points.len() - 1])])
-                .join(" ")
-        );
-    }
-    // Each bows by its own amount, so two lines between the same cells stay apart.
-    let bow = [0.16, -0.16, 0.3, -0.3][number % 4];
+fn path(stroke: &Stroke, number: usize) -> String {
+    // Each bent line bows by its own amount, so two between the same cells stay apart.
+    let bow = if stroke.is_straight { 0.0 } else { [0.16, -0.16, 0.3, -0.3][number % 4] };
     let arcs = stroke.points.iter().tuple_windows().map(|(&a, &b)| {
         let [dx, dy, _] = minus(b, a);
         let side = if (a[0], a[1]) < (b[0], b[1]) { bow } else { -bow };
-        format!("Q{} {}", at(moved(moved(a, 0.5, [dx, dy, 0.0]), side, [-dy, dx, 0.0])), at(b))
+        format!(" Q{} {}", at(moved(moved(a, 0.5, [dx, dy, 0.0]), side, [-dy, dx, 0.0])), at(b))
     });
-    let (colour, dashes) = (COLOURS[number % COLOURS.len()], DASHES[number % DASHES.len()]);
-    format!(
-        "<path d=\"M{start} {}\" stroke=\"{colour}\" stroke-width=\"3.5\" stroke-dasharray=\"{dashes}\"/>\n",
-        arcs.collect_vec().join(" ")
-    )
+    format!("M{}{}", at(stroke.points[0]), arcs.collect::<String>())
 }
 
 impl Scene {
+    fn line(&self, stroke: &Stroke, number: usize) -> String {
+        let (colour, width, dashes) = match self.tile {
+            Tile::Square => ("#a5abb8", 2, "5 5"),
+            _ if self.is_tangled => (COLOURS[number % COLOURS.len()], 5, DASHES[number % DASHES.len()]),
+            _ => (INK, 3, "none"),
+        };
+        format!(
+            "<path d=\"{}\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-dasharray=\"{dashes}\"/>\n",
+            path(stroke, number)
+        )
+    }
+
     fn cell(&self, point: Point, label: &Label) -> String {
         let (x, y, fill) = (point[0] * UNIT, point[1] * UNIT, if label.role == Role::Given { SHADE } else { "#fff" });
         let corner = |corner: u32| {
@@ -104,12 +96,7 @@ impl Scene {
 
     /// The figure, [`UNIT`] times its size. `widest` is the width of the widest label that it will ever show.
     pub(super) fn draw(&self, labels: &[Label], widest: f64) -> String {
-        let mut bent = 0..;
-        let lines: String = self
-            .strokes
-            .iter()
-            .map(|stroke| line(stroke, if stroke.is_straight { 0 } else { bent.next().unwrap_or(0) }, self.tile))
-            .collect();
+        let lines: String = self.strokes.iter().zip(0..).map(|(stroke, number)| self.line(stroke, number)).collect();
         let cells: String = self.points.iter().zip(labels).map(|(&point, label)| self.cell(point, label)).collect();
         let size = if self.tile == Tile::Circle { (58.0 / widest).min(34.0) } else { (78.0 / widest).min(42.0) };
         let centred = |point: Point, size: f64, style: &str, label: &str| {

@@ -14,7 +14,7 @@ use crate::number::Number;
 use crate::puzzle::{Linear, Puzzle};
 
 /// The most unknowns in a sum of a few lines that a person would still go through.
-const SHORT: usize = 4;
+const SHORT: usize = 3;
 /// Past this many cells, lines are not combined.
 const LARGEST: usize = 400;
 

@@ -1,0 +1,10 @@
+#!/bin/sh
+# Redraws the pictures in this folder. LOSHU names a build to use in place of `cargo run`.
+set -eu
+cd "$(dirname "$0")"
+loshu() { ${LOSHU:-cargo run -q --release --} "$@"; }
+
+for figure in pinwheel hexagram star:9/3 square:4 cube:3 hexagon:3 polygon:5x3 triangle:4 ring:5 wheel:4; do
+  loshu solve "$figure" --output "${figure%%:*}.svg"
+done
+loshu generate hexagram --number 3 --seed 1 --output puzzles.svg
