@@ -72,7 +72,9 @@ def solvers() -> Iterator[Row]:
     yield ["figure", "loshu", "CP-SAT", "Gecode", "ratio to the faster"]
     for figure in SMALL + RACE:
         cpu = checked(figure)[1]
-        limit = min(PATIENCE, max(12, 330 * cpu))
+        limit = max(12, 350 * cpu)
+        if limit > PATIENCE:
+            continue
         results = [peers.cp_sat(figure, limit), peers.gecode(figure, limit)]
         checked(figure, *(solutions for solutions, _ in results))
         times = [f"{'> ' * (solutions is None)}{seconds:.1f} s" for solutions, seconds in results]

@@ -115,9 +115,15 @@ fn is_tangled(strokes: &[Stroke]) -> bool {
     let direction = |stroke: &Stroke| unit(minus(stroke.points[stroke.points.len() - 1], stroke.points[0]));
     let ends = |stroke: &Stroke| [stroke.points[0], stroke.points[stroke.points.len() - 1]];
     let run_together = |(a, b): (&Stroke, &Stroke)| {
-        dot(direction(a), direction(b)).abs() > 0.75
-            && (ends(a).iter().any(|end| b.points.contains(end))
-                || a.points.iter().any(|point| b.points.contains(point) && a.points.len() > 3))
+        let grazes = |point: &Point| {
+            let offset = minus(*point, a.points[0]);
+            let is_beside = (0.0..distance(ends(a)[0], ends(a)[1])).contains(&dot(offset, direction(a)));
+            is_beside && length(cross(offset, direction(a))) < 0.48 && !a.points.contains(point)
+        };
+        b.points.iter().any(grazes)
+            || dot(direction(a), direction(b)).abs() > 0.75
+                && (ends(a).iter().any(|end| b.points.contains(end))
+                    || a.points.iter().any(|point| b.points.contains(point) && a.points.len() > 3))
     };
     strokes.iter().any(|stroke| !stroke.is_straight) || strokes.iter().take(200).tuple_combinations().any(run_together)
 }

@@ -47,14 +47,13 @@ impl Search<'_> {
             None => Walker::new(self.engine.filter(|_| !only_anneal), model)?.start(&[]),
         };
         let may_anneal = objection.is_none() && (only_anneal || self.engine.is_none());
-        let mut anneal = std::cell::LazyCell::new(|| {
-            Anneal::new(general::tightened(model.clone()).filter(|_| may_anneal)?, for_anneal)
-        });
+        let begin = || Anneal::new(general::tightened(model.clone()).filter(|_| may_anneal)?, for_anneal.clone());
+        let mut anneal = None;
         let (is_small, head_start) = (model.cells <= 64, if is_random { 1 } else { HEAD_START });
         let found = |walk: &dyn Walk| solution(model, &walk.values()[..model.sum.map_or(model.cells, |sum| sum + 1)]);
         for turn in 0..budget.map_or(usize::MAX, |budget| (budget / SLICE + 1) as usize) {
             let is_anneals = only_anneal || if is_small { turn >= head_start && turn % 2 == 0 } else { turn % 8 != 0 };
-            match is_anneals.then(|| std::cell::LazyCell::force_mut(&mut anneal).as_mut()).flatten() {
+            match is_anneals.then(|| anneal.get_or_insert_with(begin).as_mut()).flatten() {
                 Some(anneal) => {
                     if anneal.advance(&mut { SLICE }) == Step::Found {
                         return Ok(First::Found(found(anneal), false));

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::number::Number;
 use crate::puzzle::{Goal, Linear, Puzzle, Relation, Rule, Values};
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each question")]
 pub(crate) enum Scope<'a> {
     /// A puzzle with a finite pool and the same solutions.
     Finite(Cow<'a, Puzzle>),
