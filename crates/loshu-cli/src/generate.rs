@@ -14,8 +14,10 @@ pub fn generate(arguments: &Generate) -> Result<Status> {
     let shared = &arguments.one.shared;
     let puzzle = input::puzzle(&arguments.one.puzzle, &shared.changes)?;
     let mut output = Output::open(&shared.destination, FORMATS, "puzzles")?;
-    let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
-    if arguments.seed.is_none() && arguments.difficulty != Difficulty::Open {
+    // A "find them all" sheet leaves nothing to chance.
+    let chooses_seed = arguments.seed.is_none() && arguments.difficulty != Difficulty::Open;
+    let seed = if chooses_seed { RandomState::new().hash_one(0) % 1_000_000 } else { arguments.seed.unwrap_or(0) };
+    if chooses_seed {
         note(&format!("note: `--seed {seed}` makes these puzzles again"));
     }
     let watch = Watch::new(&shared.effort);
