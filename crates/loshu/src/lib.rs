@@ -14,6 +14,7 @@
 //! file, clock or entropy and prints nothing: the caller hands in text, a seed and a [`Monitor`].
 
 // Each module uses only those above it, though any may add methods to `Puzzle`.
+mod bits;
 mod choice;
 mod error;
 mod number;

@@ -4,18 +4,13 @@ use itertools::Itertools;
 
 use super::deduction::{Conclusion, Source};
 use crate::algebra::Premise;
+use crate::bits::members;
 use crate::model::Var;
 use crate::number::Number;
 use crate::puzzle::{CellId, Linear, Puzzle, Relation};
 
 /// Some values of the pool, as bits by rank.
 pub(crate) type Marks = u128;
-
-pub(crate) fn ranks(marks: Marks) -> impl Iterator<Item = usize> + Clone {
-    std::iter::successors(Some(marks), |rest| Some(rest & rest.wrapping_sub(1)))
-        .take_while(|&rest| rest != 0)
-        .map(|rest| rest.trailing_zeros() as usize)
-}
 
 /// The different values of a pool in order. Nobody pencils in more than 128, so a larger pool lists none.
 pub(crate) fn listed(puzzle: &Puzzle) -> Vec<Number> {
@@ -114,7 +109,7 @@ impl<'a> Board<'a> {
 
     pub fn candidates(&self, cell: Var) -> impl Iterator<Item = &'a Number> + Clone + use<'a> {
         let values = self.values;
-        ranks(self.marks[cell]).map(move |rank| &values[rank])
+        members(self.marks[cell]).map(move |rank| &values[rank])
     }
 
     pub fn share_a_group(&self, a: Var, b: Var) -> bool {

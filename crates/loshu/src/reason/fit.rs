@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::board::{Board, Marks, Statement, ranks};
+use super::board::{Board, Marks, Statement};
 use super::deduction::{Conclusion, Deduction, Insight, Reason};
 use crate::algebra::bounds::lightest;
+use crate::bits::members;
 use crate::model::Var;
 use crate::number::Number;
 use crate::puzzle::{Puzzle, Relation};
@@ -103,9 +104,8 @@ fn narrowed(board: &Board, cells: impl Iterator<Item = (Var, Marks)>) -> Option<
         match kept.count_ones() {
             0 => return Some(Conclusion::Impossible),
             1 => place.push((cell, board.values[kept.trailing_zeros() as usize].clone())),
-            _ => {
-                rule_out.push((cell, ranks(board.marks[cell] & !kept).map(|rank| board.values[rank].clone()).collect()))
-            }
+            _ => rule_out
+                .push((cell, members(board.marks[cell] & !kept).map(|rank| board.values[rank].clone()).collect())),
         }
     }
     Some(Conclusion::Narrow { place, rule_out })
@@ -153,7 +153,7 @@ impl Filler<'_> {
             };
             marks &= board.values.binary_search_by(wanted).map_or(0, |rank| 1 << rank);
         }
-        for rank in ranks(marks) {
+        for rank in members(marks) {
             let mut holders = self.chosen.iter().positions(|&own| own == rank);
             if holders.clone().count() < board.supply[rank]
                 && !holders.any(|place| board.share_a_group(cell, self.open[place].0))
@@ -210,7 +210,7 @@ fn obstacle(board: &Board, open: &[(Var, &Number)], wanted: &Number, taken: Opti
     let marks = open.iter().try_fold(0, |all: Marks, &(var, _)| Some(all | board.marks.get(var)?))?;
     let copies = |rank: usize| board.supply[rank].saturating_sub(usize::from(taken == Some(rank))).min(open.len());
     let values =
-        ranks(marks).flat_map(|rank| std::iter::repeat_n(board.values[rank].clone(), copies(rank))).collect_vec();
+        members(marks).flat_map(|rank| std::iter::repeat_n(board.values[rank].clone(), copies(rank))).collect_vec();
     let least = |sign: Number| {
         let weights = open.iter().map(|&(_, weight)| weight * &sign).collect_vec();
         Some(
@@ -248,7 +248,7 @@ fn coarsely(board: &Board, statement: &Statement, work: &mut u64) -> Option<Dedu
                 .map(|own| insight = Some(own))
                 .is_some()
         };
-        let failing: Marks = ranks(board.marks[cell]).filter(fails).map(|rank| 1 << rank).sum();
+        let failing: Marks = members(board.marks[cell]).filter(fails).map(|rank| 1 << rank).sum();
         Some(deduction(statement, insight?, narrowed(board, [(cell, board.marks[cell] & !failing)].into_iter())?))
     })
 }

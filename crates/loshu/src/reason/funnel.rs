@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use crate::algebra;
+use crate::bits::members;
 use crate::chance::Chance;
 use crate::engines::batch::{self, Forms, Planner};
 use crate::engines::general;
@@ -55,11 +56,7 @@ type Step = (Vec<(Var, i64)>, i64, Test, Option<(Var, i64)>);
 
 impl Trial<'_> {
     fn choices(&self, var: Var, free: u128) -> Vec<i32> {
-        if var < self.model.cells {
-            super::board::ranks(free).map(|value| value as i32).collect()
-        } else {
-            self.sums.clone()
-        }
+        if var < self.model.cells { members(free).map(|value| value as i32).collect() } else { self.sums.clone() }
     }
 
     fn taking(&self, var: Var, value: i32, free: u128) -> u128 {

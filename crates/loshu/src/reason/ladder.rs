@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::board::{Board, Marks, Statement, ranks};
+use super::board::{Board, Marks, Statement};
 use super::combination::{self, Eliminated};
 use super::deduction::{Combination, Conclusion, Deduction, Difficulty, Insight, Reason, Source};
 use super::fit;
 use crate::algebra::Premise;
 use crate::algebra::echelon::combined;
+use crate::bits::members;
 use crate::number::Number;
 use crate::puzzle::{Linear, Puzzle};
 
@@ -181,7 +182,7 @@ impl Climb<'_> {
         let cells = board.open_cells().sorted_by_key(|&cell| board.marks[cell].count_ones());
         let guesses = cells
             .flat_map(|cell| {
-                ranks(board.marks[cell] & !self.possible.get(cell).unwrap_or(&0)).map(move |rank| (cell, rank))
+                members(board.marks[cell] & !self.possible.get(cell).unwrap_or(&0)).map(move |rank| (cell, rank))
             })
             .collect_vec();
         [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard].into_iter().cartesian_product(guesses).find_map(

@@ -5,6 +5,7 @@
 //! a Kalman filter. Only `+ − × ÷ √` are used, so every platform makes the same plan.
 
 use super::forms::Forms;
+use crate::bits::members;
 use crate::chance::Chance;
 use crate::model::{Model, Var};
 
@@ -38,11 +39,6 @@ pub(crate) struct Planner {
     share: Vec<f64>,
     /// The cells of each inequality, as bits.
     inequalities: Vec<u64>,
-}
-
-fn bits(set: u64) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(set).filter(|&set| set != 0), |set| Some(set & (set - 1)).filter(|&rest| rest != 0))
-        .map(|set| set.trailing_zeros() as usize)
 }
 
 impl Planner {
@@ -98,7 +94,7 @@ impl Planner {
             let mut ranked = Vec::new();
             for (parent, sketch) in beam.iter().enumerate() {
                 let mut untried = sketch.open;
-                while let Some(cell) = bits(untried).next() {
+                while let Some(cell) = members(untried).next() {
                     self.branch(sketch, cell, &mut trial);
                     // Choosing any of the cells that this one forces comes to the same.
                     untried &= trial.open;
@@ -132,7 +128,7 @@ impl Planner {
         (to.open, to.taken, to.nodes) = (from.open, from.taken | 1 << slot, from.nodes);
         self.place(to, cell);
         let mut tried = to.nodes;
-        for other in bits(to.open) {
+        for other in members(to.open) {
             let row = &mut to.rows[other * width..][..width];
             let times = row[slot] / own[slot];
             if times.abs() < TINY {

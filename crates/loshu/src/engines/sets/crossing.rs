@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::grid::Grid;
 use super::pass::Pass;
+use crate::bits::members;
 use crate::chance::Chance;
 use crate::engines::walk::Tally;
 use crate::model::{Int, Model, Var};
@@ -40,12 +41,6 @@ pub(crate) struct Crossing {
     pub(super) shared: u32,
 }
 
-pub(super) fn members(set: Set) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)))
-        .take_while(|&rest| rest != 0)
-        .map(|rest| rest.trailing_zeros() as usize)
-}
-
 /// Adds the sets of `size` values of `from` with `total`, unless there are too many.
 fn sets(chosen: Set, from: Set, size: usize, total: Int, found: &mut Vec<Set>) -> Option<()> {
     if size == 1 {
@@ -60,8 +55,10 @@ fn sets(chosen: Set, from: Set, size: usize, total: Int, found: &mut Vec<Set>) -
     lowest.try_for_each(|value| sets(chosen | 1 << value, from & (!1 << value), size - 1, total - value as Int, found))
 }
 
-pub(super) fn code(pattern: impl Iterator<Item = (usize, usize)>) -> usize {
-    pattern.fold(0, |code, (from, to)| code | to << (3 * from))
+/// What it adds to a pattern that one diagonal meets a column in the row `from`, and the other in the row `to`.
+#[inline(always)]
+pub(super) fn code(from: usize, to: usize) -> usize {
+    to << (from.wrapping_mul(3) % 64)
 }
 
 impl Crossing {
@@ -93,7 +90,8 @@ impl Crossing {
             shared = pairing.iter().enumerate().filter(|(from, to)| from == *to).count() as u32;
             patterns = vec![0; 1 << (3 * height)];
             for order in (0..height).permutations(height) {
-                let pattern = &mut patterns[code((0..height).map(|row| (order[row], order[pairing[row]])))];
+                let pattern =
+                    &mut patterns[(0..height).map(|row| code(order[row], order[pairing[row]])).sum::<usize>()];
                 if *pattern == 0 {
                     *pattern = orders.len() as u16;
                     orders.push(Vec::new());

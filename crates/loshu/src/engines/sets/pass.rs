@@ -3,8 +3,9 @@
 use fearless_simd::dispatch;
 use itertools::Itertools;
 
-use super::crossing::{Crossing, MOST_SETS, Set, code, members};
+use super::crossing::{Crossing, MOST_SETS, Set, code};
 use super::grid::LONGEST;
+use crate::bits::members;
 use crate::model::{Int, Model, Var};
 use crate::monitor::Monitor;
 
@@ -226,7 +227,7 @@ impl<'a> Pass<'a> {
     /// The number of orders of the rows and of these columns that solve the figure.
     #[inline(always)]
     fn arrange<const N: usize>(&mut self, columns: &[Set], diagonals: Choice<N>, crossers: &[Set]) -> u64 {
-        let (crossing, mut count) = (self.crossing, 0);
+        let (crossing, mut count) = (self.crossing, 0u64);
         match crossing.grid.diagonals.len() {
             0 => count = self.attempt(columns, None, &crossing.orders[1]),
             1 if crossing.is_plain => count = diagonals.size() * crossing.orders[1].len() as u64,
@@ -245,7 +246,11 @@ impl<'a> Pass<'a> {
                     }
                 }
                 if crossing.is_plain {
-                    return self.pairs[..pairs].iter().map(|&(a, b)| 2 * self.orders(columns, a, b).len() as u64).sum();
+                    // An iterator's `sum` is not inlined here, and would run without the processor's bit instructions.
+                    for &(a, b) in &self.pairs[..pairs] {
+                        count = count.wrapping_add(self.orders(columns, a, b).len() as u64);
+                    }
+                    return 2 * count;
                 }
                 for (a, b) in self.pairs[..pairs].iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect_vec() {
                     count += self.attempt(columns, Some(a), self.orders(columns, a, b));
@@ -258,8 +263,11 @@ impl<'a> Pass<'a> {
     #[inline(always)]
     fn orders(&self, columns: &[Set], a: Set, b: Set) -> &'a [Vec<usize>] {
         let row = |cell: Set| self.row_of[cell.trailing_zeros() as usize % 64];
-        &self.crossing.orders
-            [usize::from(self.crossing.patterns[code(columns.iter().map(|column| (row(a & column), row(b & column))))])]
+        let mut pattern = 0;
+        for column in columns {
+            pattern |= code(row(a & column), row(b & column));
+        }
+        &self.crossing.orders[usize::from(self.crossing.patterns[pattern])]
     }
 
     /// Tries each of `orders` of the rows against the rest of the puzzle. A diagonal settles the columns' order too.
