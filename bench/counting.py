@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import peers
@@ -30,7 +31,7 @@ RACE = [
 ]
 SMALL = [star(8), square(4)]
 LARGE = [polygon(13, 3), square(5)]
-PATIENCE = float(os.environ.get("PATIENCE", "300"))
+PATIENCE = float(os.environ.get("PATIENCE", "400"))
 
 
 def count(figure: Figure, *flags: str, seconds: float = 120) -> tuple[int, float, str] | None:
@@ -69,23 +70,29 @@ extremes = functools.partial(beside_c, SMALL + LARGE)
 
 
 def solvers() -> Iterator[Row]:
-    yield ["figure", "loshu", "CP-SAT", "Gecode", "ratio to the faster"]
-    for figure in SMALL + RACE:
-        cpu = checked(figure)[1]
-        limit = max(12, 350 * cpu)
-        if limit > PATIENCE:
-            continue
-        results = [peers.cp_sat(figure, limit), peers.gecode(figure, limit)]
-        checked(figure, *(solutions for solutions, _ in results))
-        times = [f"{'> ' * (solutions is None)}{seconds:.1f} s" for solutions, seconds in results]
-        solutions, fastest = min(results, key=lambda result: result[1])
-        yield [figure.name, f"{cpu:.3f} s", *times, f"{'> ' * (solutions is None)}{fastest / cpu:,.0f}×"]
+    yield ["figure", "loshu", "CP-SAT", "Gecode", "ratio to the faster", "at its pace"]
+    for figure in SMALL + RACE + LARGE:
+        solutions, cpu, _ = checked(figure)
+        limit = min(max(12, 320 * cpu), PATIENCE)
+        with ProcessPoolExecutor(2) as both:
+            runs = [both.submit(peer, figure, limit) for peer in (peers.cp_sat, peers.gecode)]
+        results = [run.result() for run in runs]
+        checked(figure, *(result.solutions for result in results if result.is_complete))
+        times = [
+            f"{seconds:.1f} s" if is_complete else f"{found / solutions:.2%} in {seconds:.0f} s"
+            for found, is_complete, seconds in results
+        ]
+        fastest = min(results, key=lambda result: result.seconds)
+        ratio = f"{'> ' * (not fastest.is_complete)}{fastest.seconds / cpu:,.0f}×"
+        pace = max(result.solutions / result.seconds for result in results)
+        projected = f"{solutions / pace / cpu:,.0f}×" if pace and not fastest.is_complete else "–"
+        yield [figure.name, f"{cpu:.3f} s", *times, ratio, projected]
 
 
 def engines() -> Iterator[Row]:
     names = ["batch", "join", "sets"]
     yield ["figure", "chosen", *names, "chosen ÷ best"]
-    for figure in [*SMALL, *RACE, LARGE[0], polygon(3, 10)]:
+    for figure in [*SMALL, *RACE, *LARGE, polygon(3, 10)]:
         cpu, engine = checked(figure)[1:]
         forced = [count(figure, "--engine", name, seconds=0.5 + 2 * cpu) for name in names]
         checked(figure, *(result[0] for result in forced if result))
@@ -101,7 +108,7 @@ def techniques() -> Iterator[Row]:
         ["cargo", "build", "-q", "--release", "--features", "loshu/switches", "--target-dir", folder], check=True
     )
     usual, product.BINARY = product.BINARY, folder / "release/loshu"
-    figures = [RACE[1], RACE[3], RACE[7]]
+    figures = [RACE[1], RACE[3], RACE[5], RACE[7]]
     yield ["switched off", *(figure.name for figure in figures)]
     plain = [checked(figure) for figure in figures]
     for technique in ["symmetry", "pins", "complement", "sampling", "lookahead", "vectors"]:

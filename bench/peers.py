@@ -6,10 +6,17 @@ import re
 import subprocess
 import tempfile
 import time
+from typing import NamedTuple
 
 import algebra
 from figures import Figure
 from ortools.sat.python import cp_model
+
+
+class Outcome(NamedTuple):
+    solutions: int
+    is_complete: bool
+    seconds: float
 
 
 def expert_hints(figure: Figure) -> tuple[int | None, int, list[tuple[str, str]]]:
@@ -19,8 +26,8 @@ def expert_hints(figure: Figure) -> tuple[int | None, int, list[tuple[str, str]]
     return (int(forced) if forced is not None and forced.denominator == 1 else None), size, pairs
 
 
-def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = False) -> tuple[int | None, float]:
-    """All solutions (None past `limit`) and CPU seconds."""
+def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = False) -> Outcome:
+    """The solutions found within `limit` and CPU seconds."""
     # One solution needs no symmetry broken, and at these sizes finding the group would take longer than the limit.
     forced, size, pairs = (figure.sum, 1, []) if first or repeats else expert_hints(figure)
     model = cp_model.CpModel()
@@ -63,11 +70,11 @@ def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = Fa
     start = time.process_time()
     status = solver.solve(model, tally)
     done = status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
-    return (tally.found * size if done else None), time.process_time() - start
+    return Outcome(tally.found * size, done, time.process_time() - start)
 
 
-def gecode(figure: Figure, limit: float) -> tuple[int | None, float]:
-    """All solutions (None past `limit`) and Gecode's own solve time. Distinct values only."""
+def gecode(figure: Figure, limit: float) -> Outcome:
+    """The solutions found within `limit` and Gecode's own solve time. Distinct values only."""
     forced, size, pairs = expert_hints(figure)
     x = {c: f"x[{i + 1}]" for i, c in enumerate(figure.cells)}
     model = ['include "alldifferent.mzn";', f"array[1..{len(x)}] of var {set(figure.values)}: x;"]
@@ -90,4 +97,4 @@ def gecode(figure: Figure, limit: float) -> tuple[int | None, float]:
         said = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     stat = lambda name: float(re.findall(rf"mzn-stat: {name}=([\d.e+-]+)", said)[0])
     done = "==========" in said or "UNSATISFIABLE" in said
-    return (int(stat("solutions")) * size if done else None), stat("solveTime")
+    return Outcome(int(stat("solutions")) * size, done, stat("solveTime"))

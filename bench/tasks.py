@@ -47,11 +47,11 @@ def solving() -> Iterator[Row]:
         )
         tasks.append((f"one hexagon of order {order}", f"solve hexagon:{order} --values {low}..{high}", figure))
     for name, arguments, figure in tasks:
-        found, seconds = peers.cp_sat(figure, 20, first=True)
-        yield [name, *measured(arguments), f"{'> ' * (not found)}{seconds:.1f} s"]
-    found, seconds = peers.cp_sat(replace(square(4), values=list(range(10))), 20, repeats=True)
+        peer = peers.cp_sat(figure, 20, first=True)
+        yield [name, *measured(arguments), f"{'> ' * (not peer.is_complete)}{peer.seconds:.1f} s"]
+    peer = peers.cp_sat(replace(square(4), values=list(range(10))), 20, repeats=True)
     ours = measured(f"count {CORPUS}/posted/square-digits-repeats.toml")
-    yield ["count the 4×4 squares of digits", *ours, f"{'> ' * (not found)}{seconds:.1f} s"]
+    yield ["count the 4×4 squares of digits", *ours, f"{'> ' * (not peer.is_complete)}{peer.seconds:.1f} s"]
 
 
 GRADES = ["easy", "medium", "hard", "expert"]
