@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import counting
+import long_counts
 import tasks
 
 PAGE = Path("docs/performance.md")
@@ -36,6 +37,9 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "engines": counting.engines,
     "techniques": counting.techniques,
     "growth": counting.growth,
+    "checkpoints": long_counts.checkpoints,
+    "shards": long_counts.shards,
+    "estimates": long_counts.estimates,
     "reading": counting.reading,
     "solving": tasks.solving,
     "commands": tasks.commands,

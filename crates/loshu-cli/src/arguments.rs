@@ -25,6 +25,8 @@ pub enum Command {
     Solve(Solve),
     /// Count the solutions under each symmetry
     Count(Count),
+    /// Add up the shards of a count
+    Merge(Merge),
     /// Test an answer, and name what is wrong
     Check(Check),
     /// Say which sums can work, why there is no solution, and how the search narrows
@@ -63,6 +65,16 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 fn positive(text: &str) -> Result<usize, String> {
     text.parse().ok().filter(|&count| count > 0).ok_or_else(|| "expected a whole number from 1 up".to_owned())
+}
+
+fn interval(text: &str) -> Result<Duration, String> {
+    Some(seconds(text)?).filter(|interval| !interval.is_zero()).ok_or_else(|| "expected more than 0".to_owned())
+}
+
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let numbers = text.split_once('/').and_then(|(index, of)| index.trim().parse().ok().zip(of.trim().parse().ok()));
+    let numbers = numbers.filter(|&(index, of)| (1..=of).contains(&index));
+    numbers.ok_or_else(|| "expected I/N with I from 1 to N, such as 3/64".to_owned())
 }
 
 fn size(text: &str) -> Result<u64, String> {
@@ -197,10 +209,36 @@ pub struct Count {
     /// Add a row for each value of the sum or of a cell
     #[arg(long, value_name = "sum|CELL")]
     pub by: Option<String>,
+    /// Estimate the count, with a 95% interval, and the time that it would take
+    #[arg(long, conflicts_with_all = ["by", "checkpoint", "shard"])]
+    pub estimate: bool,
+    /// For --estimate: draw another sample [default: 0]
+    #[arg(long, requires = "estimate")]
+    pub seed: Option<u64>,
+    /// Save the progress in FILE, and go on from there if it exists
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// How often to save it [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = interval, requires = "checkpoint")]
+    pub checkpoint_every: Option<Duration>,
+    /// Count only shard I of N, and write JSON for `merge`
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(u64, u64)>,
     #[command(flatten)]
     pub sameness: Sameness,
     #[command(flatten)]
     pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// What `count --shard` wrote, for every shard; or their finished checkpoints
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<String>,
+    #[command(flatten)]
+    pub destination: Destination,
+    #[command(flatten)]
+    pub effort: Effort,
 }
 
 #[derive(Args)]

@@ -22,8 +22,7 @@ pub fn generate(arguments: &Generate) -> Result<Status> {
     }
     let watch = Watch::new(&shared.effort);
     let search = watch.search(&puzzle).complement(arguments.complement);
-    let by_drawing = Some(Symmetry::Reflections).filter(|&up_to| search.clone().up_to(up_to).validate().is_ok());
-    let book = search.up_to(arguments.up_to.or(by_drawing).unwrap_or(Symmetry::Structure)).generate(
+    let book = search.up_to(arguments.up_to.unwrap_or(Symmetry::visible_in(&puzzle))).generate(
         arguments.difficulty,
         arguments.number,
         seed,

@@ -7,6 +7,7 @@ mod count;
 mod generate;
 mod input;
 mod inspect;
+mod long;
 mod manual;
 mod output;
 mod reason;
@@ -50,6 +51,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let status = match command {
         Command::Solve(arguments) => solve::solve(&arguments),
         Command::Count(arguments) => count::count(&arguments),
+        Command::Merge(arguments) => long::merge(&arguments),
         Command::Check(arguments) => solve::check(&arguments),
         Command::Explain(arguments) => reason::explain(&arguments),
         Command::Hint(arguments) => reason::hint(&arguments),

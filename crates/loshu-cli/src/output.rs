@@ -31,11 +31,12 @@ fn unwritable(name: &str, cause: &io::Error) -> Error {
 
 impl Output {
     /// Opens the destination before the work starts, so that a bad path costs nothing.
+    /// The first of the formats `allowed` is the default.
     pub fn open(destination: &Destination, allowed: &[Format], what: &str) -> Result<Self> {
         let path = destination.output.as_deref().filter(|path| *path != Path::new("-"));
         let by_extension =
             path.and_then(Path::extension).and_then(|extension| Format::of_extension(&extension.to_string_lossy()));
-        let format = destination.format.or(by_extension).unwrap_or_default();
+        let format = destination.format.or(by_extension).unwrap_or(allowed[0]);
         format.require(allowed, what)?;
         let is_terminal = path.is_none() && io::stdout().is_terminal();
         if is_terminal && matches!(format, Format::Png | Format::Pdf) {
@@ -104,12 +105,7 @@ impl Output {
     }
 
     pub fn sheet(&mut self, sheet: Sheet, pages: &Pages) -> Result<bool> {
-        let sheet = sheet.paper(pages.paper).per_page(pages.per_page);
-        Ok(self.put(match self.format {
-            Format::Png => sheet.to_png()?,
-            Format::Pdf => sheet.to_pdf()?,
-            _ => sheet.to_svg().into_bytes(),
-        }))
+        Ok(self.put(sheet.paper(pages.paper).per_page(pages.per_page).render(self.format)?))
     }
 
     /// Finishes the output. A closed pipe is no error: the reader has had enough.

@@ -37,7 +37,15 @@ impl<'a> Watch<'a> {
     }
 
     pub fn search<'s>(&'s self, puzzle: &'s Puzzle) -> Search<'s> {
-        puzzle.search().engine(self.effort.engine).threads(self.effort.threads).memory(self.effort.memory).monitor(self)
+        self.apply(puzzle.search())
+    }
+
+    pub fn apply<'s>(&'s self, search: Search<'s>) -> Search<'s> {
+        search.engine(self.effort.engine).threads(self.effort.threads).memory(self.effort.memory).monitor(self)
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
     }
 
     pub fn search_up_to<'s>(&'s self, puzzle: &'s Puzzle, sameness: &Sameness) -> Search<'s> {

@@ -56,7 +56,7 @@ pub use puzzle::verify::Problem;
 pub use puzzle::{Puzzle, PuzzleBuilder};
 pub use reason::{Book, Difficulty, Exercise, Explanation, Hints};
 pub use report::{Answer, Format, Style, counts_table};
-pub use search::{Count, Counts, Outcome, Search, Solution, Solutions, Verdict};
+pub use search::{Checkpoint, Count, Counts, Estimate, Outcome, Search, Solution, Solutions, Verdict};
 pub use symmetry::Symmetry;
 
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 mod oracle;
 
 use itertools::Itertools;
-use loshu::{Count, Engine, Puzzle, Result, Search, Symmetry};
+use loshu::{Answer, Checkpoint, Count, Engine, Puzzle, Result, Search, Symmetry};
 use oracle::{Figure, whole};
 use proptest::prelude::*;
 
@@ -78,6 +78,23 @@ proptest! {
         let disguised = disguised.named(&names.into_iter().filter(|&name| name < figure.cells).collect_vec());
         for up_to in [Symmetry::None, Symmetry::Structure] {
             prop_assert_eq!(disguised.search().up_to(up_to).count().unwrap(), figure.puzzle().search().up_to(up_to).count().unwrap());
+        }
+    }
+
+    #[test]
+    fn shards_cut_for_one_engine_and_counted_by_another_add_up(
+        figure in prop_oneof![oracle::plain(), oracle::exotic()],
+        [cutter, counter] in prop::array::uniform2(prop::sample::select(Engine::ALL)),
+    ) {
+        let puzzle = figure.puzzle();
+        let shard = |index| {
+            let stored = puzzle.search().engine(cutter).plan()?.shard(index, 3)?.to_json();
+            let shard = Checkpoint::read("shard", stored.as_bytes())?;
+            shard.search().engine(counter).resume(&shard).map(|()| shard)
+        };
+        if let Some(shards) = unless_refused(Some(Engine::Batch), (1..=3).map(shard).collect::<Result<Vec<_>>>()) {
+            let counts = puzzle.search().counts_from(&Checkpoint::merge(&shards).unwrap()).unwrap();
+            prop_assert_eq!(counts.up_to(Symmetry::None), Some(&Count::Exact((figure.solutions().len() as u64).into())));
         }
     }
 

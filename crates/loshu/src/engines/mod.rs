@@ -4,14 +4,18 @@ pub(crate) mod anneal;
 pub(crate) mod batch;
 pub(crate) mod general;
 mod join;
+mod line_sets;
 mod naive;
 mod recipe;
+mod sampler;
 mod select;
 mod sets;
 mod switches;
 pub(crate) mod walk;
 
+pub(crate) use line_sets::{ByWalking, LineSets, Undivided};
 pub(crate) use recipe::{Recipe, Walker};
+pub(crate) use sampler::Sampler;
 pub(crate) use select::{Offer, Survey};
 
 use crate::choice::choice;

@@ -43,6 +43,16 @@ impl Recipe {
         })
     }
 
+    pub fn engine(&self) -> Engine {
+        match self {
+            Self::Naive => Engine::Naive,
+            Self::General => Engine::General,
+            Self::Join => Engine::Join,
+            Self::Sets => Engine::Sets,
+            Self::Batch { .. } => Engine::Batch,
+        }
+    }
+
     /// Every unit that is counted must fix the variables `first`. Each thread may take `memory` bytes.
     pub fn counter(&self, model: &Model, first: &[Var], memory: u64) -> Result<Box<dyn Counter>> {
         Ok(match self {

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::LineSets;
 use crate::model::{Int, Var};
 use crate::monitor::Monitor;
 
@@ -70,10 +71,11 @@ impl Tally {
 
 /// An engine made ready for one model and one list of variables that each unit of work fixes.
 pub(crate) trait Counter: Send + Sync {
-    /// Into how many parts the engine itself divides a unit, for threads to share.
-    fn parts(&self) -> usize {
-        1
+    /// The groups by which the engine wants the count divided further, if it does.
+    fn line_sets(&self) -> Option<&LineSets> {
+        None
     }
 
+    /// The solutions with the values `fixed`, in the group `part` if there are groups.
     fn count(&self, fixed: &[(Var, Int)], part: usize, monitor: &dyn Monitor) -> Tally;
 }

@@ -115,6 +115,15 @@ impl Reader {
             .collect())
     }
 
+    /// The same for a file that must hold just one puzzle.
+    pub fn read_one(&self, name: &str, bytes: &[u8]) -> Result<PuzzleBuilder> {
+        let [puzzle] = <[_; 1]>::try_from(self.read(name, bytes)?).map_err(|puzzles| {
+            Error::new(format!("`{name}` holds {} puzzles, where one is wanted", puzzles.len()))
+                .with_help("`loshu count` and `loshu solve` take several")
+        })?;
+        Ok(puzzle)
+    }
+
     fn refuse_idle_options(&self, notation: Notation) -> Result<()> {
         let (option, needs) = match notation {
             _ if self.margins && notation != Notation::Grid => ("--margins", "grid"),
@@ -170,6 +179,6 @@ impl Puzzle {
     /// # Ok::<(), loshu::Error>(())
     /// ```
     pub fn parse(text: &str) -> Result<Self> {
-        Reader::default().read("input", text.as_bytes())?.pop().unwrap_or_default().build()
+        Reader::default().read_one("input", text.as_bytes())?.build()
     }
 }

@@ -177,8 +177,7 @@ impl Model {
 
     fn add_sum(&mut self, puzzle: &Puzzle, sums: &Values, totals: &[Quantity]) -> Result<()> {
         let by_rule = || {
-            let rule = puzzle.rules.iter().find(|rule| rule.relation == Relation::Equal && rule.mentions_sum())?;
-            let equation = rule.left.minus(&rule.right);
+            let equation = puzzle.sum_equations().next()?;
             Some(self.quantity(&equation.times(&(-Number::ONE / &equation.sum))))
         };
         let stated = || Quantity::constant(sums.only().cloned().unwrap_or_default());

@@ -150,6 +150,11 @@ impl Model {
         (part, new)
     }
 
+    /// The number of ways to fill the cells from the pool, with copies of a value told apart.
+    pub fn arrangements(&self) -> f64 {
+        (0..self.cells).map(|placed| self.pool.size() as f64 - if self.repeats { 0.0 } else { placed as f64 }).product()
+    }
+
     /// One more than the highest value of the pool.
     pub fn span(&self) -> Int {
         self.pool.at_most(Int::MAX / 2).map_or(0, |highest| highest + 1)

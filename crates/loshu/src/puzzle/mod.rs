@@ -119,6 +119,12 @@ impl Puzzle {
         }
     }
 
+    /// The rules that are equations in the sum, each as an expression that is zero.
+    pub(crate) fn sum_equations(&self) -> impl Iterator<Item = Linear> {
+        let rules = self.rules.iter().filter(|rule| rule.relation == Relation::Equal && rule.mentions_sum());
+        rules.map(|rule| rule.left.minus(&rule.right))
+    }
+
     pub(crate) fn stated_sum(&self) -> Option<&Number> {
         self.sums()?.only()
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{CellId, Goal, Linear, Puzzle, Relation};
+use super::{CellId, Goal, Linear, Puzzle};
 use crate::number::Number;
 
 /// Something wrong with an answer.
@@ -33,14 +33,8 @@ impl Puzzle {
     pub(crate) fn sum_of(&self, entries: &Entries) -> Option<Number> {
         let sums = self.sums()?;
         let totals = || self.common_lines().filter_map(|line| self.total(line, entries)).sorted().dedup_with_count();
-        let by_rule = || {
-            let mut equations =
-                self.rules.iter().filter(|rule| rule.relation == Relation::Equal && rule.mentions_sum());
-            equations.find_map(|rule| {
-                let difference = rule.left.minus(&rule.right);
-                Some(-evaluate(&difference, entries, Some(&Number::ZERO))? / difference.sum)
-            })
-        };
+        let by_rule =
+            || self.sum_equations().find_map(|zero| Some(-evaluate(&zero, entries, Some(&Number::ZERO))? / zero.sum));
         let commonest = || totals().max_by_key(|(lines, total)| (sums.contains(total), *lines)).map(|(_, total)| total);
         sums.only().cloned().or_else(commonest).or_else(by_rule)
     }

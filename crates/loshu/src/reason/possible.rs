@@ -9,7 +9,7 @@ use crate::engines::{Walker, general};
 use crate::error::Result;
 use crate::model::{Int, Model, Var};
 use crate::number::Number;
-use crate::puzzle::{CellId, Linear, Relation, Rule};
+use crate::puzzle::Relation;
 use crate::search::Search;
 use crate::search::first::First;
 use crate::symmetry::{Chain, Symmetry};
@@ -52,8 +52,7 @@ pub(super) fn possible(search: &Search) -> Result<Possible> {
         seen.iter_mut().zip(&orbits).for_each(|(seen, orbit)| seen.extend(orbit.iter().map(|&var| values[var])))
     };
 
-    let cell = |index| Linear::cell(CellId::new(index));
-    let rules = group.breakers().into_iter().map(|(a, b)| Rule::new(cell(a), Relation::Less, cell(b))).collect_vec();
+    let rules = group.breakers(Relation::Less);
     let (mut walk, mut budget) = (Walker::new(None, &model.with_rules(&rules)?)?.start(&[]), LISTING);
     let is_listed = loop {
         match walk.advance(&mut budget) {

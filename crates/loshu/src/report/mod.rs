@@ -1,8 +1,10 @@
 //! Answers in words and in JSON, the same for every front end.
 
 mod book;
+mod checkpoint;
 mod counts;
 mod deduction;
+mod estimate;
 mod explanation;
 mod funnel;
 mod hints;

@@ -104,6 +104,20 @@ impl Puzzle {
     }
 }
 
+#[cfg(feature = "print")]
+impl Sheet {
+    /// The contents of a file in `format`, which must be SVG, PNG or PDF.
+    pub fn render(&self, format: super::Format) -> crate::Result<Vec<u8>> {
+        use super::Format::{Pdf, Png, Svg};
+        format.require(&[Svg, Png, Pdf], "a drawing")?;
+        match format {
+            Png => self.to_png(),
+            Pdf => self.to_pdf(),
+            _ => Ok(self.to_svg().into_bytes()),
+        }
+    }
+}
+
 impl Book {
     /// The sum in the rule, and the rest of the instruction.
     pub(super) fn task(&self) -> (Option<String>, String) {

@@ -6,15 +6,14 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::open::{Scope, needs_bound};
-use super::units::Cut;
-use super::{By, Search};
+use super::{By, Search, units};
 use crate::engines::walk::Tally;
 use crate::engines::{Engine, Survey, general};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Model;
 use crate::monitor::Part;
 use crate::number::{Natural, Number, grouped};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, Values};
 use crate::symmetry::Symmetry;
 
 const MOST_ROWS: usize = 100_000;
@@ -88,10 +87,13 @@ pub(super) struct Total {
     pub engine: Option<Engine>,
 }
 
+/// Gives the total for the whole puzzle, or for the row with one value.
+type Totals<'a> = &'a dyn Fn(&Search, Option<&Number>) -> Result<Total>;
+
 impl Search<'_> {
     /// The number of solutions, or of their classes under [`Self::up_to`].
     pub fn count(&self) -> Result<Count> {
-        let mut counts = self.counts_under(&[self.up_to], None)?;
+        let mut counts = self.counts_with(&[self.up_to], None, &|search, _| search.total())?;
         Ok(counts.counts.remove(&self.up_to).unwrap_or(Count::AtLeast(Natural::default())))
     }
 
@@ -106,10 +108,10 @@ impl Search<'_> {
     /// # Ok::<(), loshu::Error>(())
     /// ```
     pub fn counts(&self) -> Result<Counts> {
-        self.counts_under(Symmetry::ALL, self.breakdown()?)
+        self.counts_with(Symmetry::ALL, self.breakdown()?, &|search, _| search.total())
     }
 
-    fn counts_under(&self, symmetries: &[Symmetry], by: Option<By>) -> Result<Counts> {
+    pub(super) fn counts_with(&self, symmetries: &[Symmetry], by: Option<By>, total: Totals) -> Result<Counts> {
         self.validate()?;
         let nothing = |complete| {
             self.classified(Total { tally: Tally { count: 0u32.into(), complete }, engine: None }, symmetries)
@@ -117,10 +119,13 @@ impl Search<'_> {
         let counts = match (self.scope(1), by) {
             (Ok(Scope::Finite(puzzle)), by) => {
                 let search = Search { puzzle: &puzzle, ..self.clone() };
-                by.map_or_else(|| search.classified(search.total()?, symmetries), |by| search.broken_down(by))?
+                by.map_or_else(
+                    || search.classified(total(&search, None)?, symmetries),
+                    |by| search.broken_down(by, total),
+                )?
             }
             (Ok(Scope::Empty), _) => {
-                Counts { by: self.by.clone().filter(|_| by.is_some()).map(|by| (by, Vec::new())), ..nothing(true)? }
+                Counts { by: self.by_name()?.filter(|_| by.is_some()).map(|by| (by, Vec::new())), ..nothing(true)? }
             }
             (Ok(Scope::Infinite(_)), Some(_)) => {
                 return Err(needs_bound("there are infinitely many solutions to break down"));
@@ -140,8 +145,12 @@ impl Search<'_> {
         let model = Model::new(self.puzzle)?;
         match Survey::new(self.puzzle, &model, self.monitor).and_then(|survey| survey.choose(self.engine, false)) {
             Ok((engine, offers)) => Ok(Total {
-                tally: Cut::new(offers, self.memory / self.thread_count() as u64)?
-                    .count(self.thread_count(), self.monitor),
+                tally: units::count_all(
+                    offers,
+                    self.thread_count(),
+                    self.memory / self.thread_count() as u64,
+                    self.monitor,
+                )?,
                 engine: Some(engine),
             }),
             Err(error) if error.kind() == ErrorKind::Stopped => {
@@ -151,42 +160,59 @@ impl Search<'_> {
         }
     }
 
-    fn broken_down(&self, by: By) -> Result<Counts> {
-        let (puzzle, model) = (self.puzzle, Model::new(self.puzzle)?);
-        let (name, var) = match by {
-            By::Sum => ("sum", model.sum.unwrap_or_default()),
-            By::Cell(cell) => (puzzle.name(cell), cell.index()),
+    /// The sums of a stated range, which have a row even if they have no solution.
+    fn asked(&self, by: By) -> Option<&Values> {
+        self.puzzle.sums().filter(|sums| matches!(by, By::Sum) && sums.is_finite())
+    }
+
+    /// The values that may have a row.
+    pub(super) fn row_values(&self, by: By) -> Result<Vec<Number>> {
+        let model = Model::new(self.puzzle)?;
+        let var = match by {
+            By::Sum => model.sum.unwrap_or_default(),
+            By::Cell(cell) => cell.index(),
         };
-        let asked = puzzle.sums().filter(|sums| matches!(by, By::Sum) && sums.is_finite());
-        let values = match asked {
+        let values = match self.asked(by) {
             Some(sums) => sums.iter().dedup().take(MOST_ROWS + 1).collect_vec(),
             None => general::tightened(model).map_or(Vec::new(), |model| {
                 model.choices(var).take(MOST_ROWS + 1).map(|value| model.number(var, value)).collect()
             }),
         };
         if values.len() > MOST_ROWS {
+            let name = self.by_name()?.unwrap_or_default();
             let error =
                 Error::new(format!("counting by {name} would take more than the limit of {} rows", grouped(MOST_ROWS)));
             return Err(error.with_help("narrow it with `--sum` or `--given`"));
         }
+        Ok(values)
+    }
+
+    /// The puzzle of the row with `value`, or else the whole.
+    pub(super) fn row(&self, value: Option<&Number>) -> Result<Puzzle> {
+        Ok(match self.breakdown()?.zip(value) {
+            Some((By::Sum, value)) => self.puzzle.clone().with_sum(value),
+            Some((By::Cell(cell), value)) => self.puzzle.clone().with_value(cell, value),
+            None => self.puzzle.clone(),
+        })
+    }
+
+    fn broken_down(&self, by: By, total: Totals) -> Result<Counts> {
+        let values = self.row_values(by)?;
         let (mut whole, mut rows) = (Total { tally: Tally::exactly(0u32), engine: None }, Vec::new());
         for (index, value) in values.iter().enumerate() {
-            let fixed = match by {
-                By::Sum => puzzle.clone().with_sum(value),
-                By::Cell(cell) => puzzle.clone().with_value(cell, value),
-            };
-            let part = Part::nth(self.monitor, index, values.len());
-            let search = self.about(&fixed, &part).up_to(self.up_to);
-            let total = search.total()?;
+            let (puzzle, part) = (self.row(Some(value))?, Part::nth(self.monitor, index, values.len()));
+            let search = self.about(&puzzle, &part).up_to(self.up_to);
+            let total = total(&search, Some(value))?;
+            let is_last = !total.tally.complete && total.tally.count == Default::default();
             whole.tally.add(&1u32.into(), &total.tally);
             whole.engine = total.engine.or(whole.engine);
-            if asked.is_some() || total.tally != Tally::exactly(0u32) {
+            if self.asked(by).is_some() || total.tally != Tally::exactly(0u32) {
                 rows.push((value.clone(), search.classified(total, Symmetry::ALL)?));
             }
-            if !whole.tally.complete {
+            if is_last {
                 break;
             }
         }
-        Ok(Counts { by: Some((name.to_owned(), rows)), ..self.classified(whole, Symmetry::ALL)? })
+        Ok(Counts { by: self.by_name()?.map(|name| (name, rows)), ..self.classified(whole, Symmetry::ALL)? })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use itertools::Itertools;
 
 use super::open::{Scope, needs_bound};
-use super::units::Split;
+use super::units::{self, Split};
 use super::{Search, threads};
 use crate::engines::Walker;
 use crate::engines::walk::{SLICE, Step, Walk};
@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Part};
 use crate::number::Number;
-use crate::puzzle::{CellId, Linear, Puzzle, Relation, Rule, Values};
+use crate::puzzle::{Linear, Puzzle, Relation, Values};
 use crate::symmetry::{Chain, Permutation, Symmetry};
 
 /// To list every solution, a group up to this size is applied to one of each class: far quicker than searching.
@@ -51,9 +51,7 @@ impl Classes {
                 (images, group) = (structure.elements(), structure);
             }
         }
-        let cell = |index| Linear::cell(CellId::new(index));
-        let relation = if model.values_differ { Relation::Less } else { Relation::AtMost };
-        let rules = group.breakers().into_iter().map(|(a, b)| Rule::new(cell(a), relation, cell(b))).collect_vec();
+        let rules = group.breakers(if model.values_differ { Relation::Less } else { Relation::AtMost });
         Ok(Self { model: model.with_rules(&rules)?, group, complement: search.complement, images })
     }
 
@@ -211,7 +209,9 @@ impl Search<'_> {
         let unit = |index: u64, visit: &mut dyn FnMut(Row) -> bool| {
             monitor.progress(index as f64 / split.units() as f64);
             !monitor.should_stop()
-                && walker.start(&split.unit(index)).each(monitor, |values| classes.rows(values, &mut *visit))
+                && walker
+                    .start(&split.values(units::place(index, split.units())))
+                    .each(monitor, |values| classes.rows(values, &mut *visit))
         };
         let threads = self.thread_count();
         if threads == 1 || split.units() == 1 {

@@ -1,8 +1,10 @@
 //! The questions that can be asked of a puzzle: solve, list, count and check.
 
 mod check;
+mod checkpoint;
 mod classes;
 mod count;
+mod estimate;
 pub(crate) mod first;
 mod list;
 pub(crate) mod open;
@@ -12,7 +14,10 @@ pub(crate) mod threads;
 mod units;
 
 pub use check::Verdict;
+pub use checkpoint::Checkpoint;
 pub use count::{Count, Counts};
+pub(crate) use estimate::Basis;
+pub use estimate::Estimate;
 pub use list::{Solution, Solutions};
 pub use solve::Outcome;
 
@@ -163,6 +168,14 @@ impl<'a> Search<'a> {
             (true, None) => Err(by.error("this puzzle has no common sum").with_help("count by a cell instead")),
             (false, _) => self.puzzle.cell_named(&by).map(By::Cell).map(Some),
         }
+    }
+
+    /// What the rows of a count are headed, if it has rows.
+    fn by_name(&self) -> Result<Option<String>> {
+        Ok(self.breakdown()?.map(|by| match by {
+            By::Sum => "sum".to_owned(),
+            By::Cell(cell) => self.puzzle.name(cell).to_owned(),
+        }))
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -1,6 +1,12 @@
 //! Shares numbered tasks among threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A thread that panics ends the program when it is joined, so a poisoned lock needs no care of its own.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Runs `task` on each number below `tasks`, lowest first, until one returns false. True if none did.
 pub(crate) fn share(threads: usize, tasks: u64, task: impl Fn(u64) -> bool + Sync) -> bool {

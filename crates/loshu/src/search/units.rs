@@ -1,20 +1,20 @@
 //! Cuts a count into numbered units of work that depend on the puzzle alone, never on the machine or the clock.
 //!
-//! A unit is a smaller puzzle with a weight: one case, with a value for each of a few variables. Any engine can
-//! count it. Threads, progress, checkpoints and shards all work from this one list.
+//! A unit is a smaller puzzle with a weight: one case, with a value for each of a few variables and perhaps one
+//! of some [`LineSets`]. Any engine can count it. Threads, progress, checkpoints and shards all work from this list.
 
+use std::ops::Range;
 use std::sync::Mutex;
 
 use itertools::Itertools;
 use num_integer::Integer;
 
 use super::threads;
-use crate::engines::Offer;
 use crate::engines::walk::{Counter, Tally};
+use crate::engines::{LineSets, Offer};
 use crate::error::Result;
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Quiet};
-use crate::symmetry::cases::Case;
 
 /// Below this many nanoseconds a unit spends a noticeable share of its time on half-empty batches.
 const SHORTEST_UNIT: f64 = 2e5;
@@ -35,13 +35,22 @@ impl Split {
         for &var in vars {
             let choices = model.choices(var).take(MOST_CHOICES + 1).collect_vec();
             if (2..=MOST_CHOICES).contains(&choices.len()) {
-                if !wanted(split.units() as f64, (split.units() * choices.len() as u64) as f64) {
+                if !wanted(split.units() as f64, split.units() as f64 * choices.len() as f64) {
                     break;
                 }
                 split.0.push((var, choices));
             }
         }
         split
+    }
+
+    /// The split of an offer that is part of a count of `total` nanoseconds.
+    pub fn usual(offer: &Offer, total: f64) -> Self {
+        let whole = total / offer.nanoseconds;
+        Self::new(&offer.model, &offer.splits, |now, then| {
+            let is_coarse = now * whole < ENOUGH_UNITS || offer.nanoseconds / now > LONGEST_UNIT;
+            is_coarse && offer.nanoseconds / then > SHORTEST_UNIT && then * whole < MOST_UNITS
+        })
     }
 
     pub fn units(&self) -> u64 {
@@ -52,82 +61,89 @@ impl Split {
         self.0.iter().map(|(var, _)| *var).collect()
     }
 
-    /// The values of unit `index`. Neighbouring numbers are far apart in the tree, so progress is steady.
-    pub fn unit(&self, index: u64) -> Vec<(Var, Int)> {
-        let units = self.units();
-        let stride = (units * 618 / 1000..).find(|stride| stride.gcd(&units) == 1).unwrap_or(1);
-        let mut rest = (u128::from(index) * u128::from(stride) % u128::from(units)) as usize;
+    /// The values at `place`, whose digits they are, the lowest first.
+    pub fn values(&self, mut place: u64) -> Vec<(Var, Int)> {
         let digit = |(var, choices): &(Var, Vec<Int>)| {
-            let value = choices[rest % choices.len()];
-            rest /= choices.len();
-            (*var, value)
+            let digit;
+            (place, digit) = place.div_rem(&(choices.len() as u64));
+            (*var, choices[digit as usize])
         };
         self.0.iter().map(digit).collect()
     }
 }
 
+/// The place of the unit with `number` among `units`. Neighbouring numbers are far apart in the tree, so progress
+/// is steady and any run of them is a fair sample. Saved counts rely on this order, so it must never change.
+pub(crate) fn place(number: u64, units: u64) -> u64 {
+    let units = u128::from(units);
+    let stride = (units * 618 / 1000..).find(|stride| stride.gcd(&units) == 1).unwrap_or(1);
+    (u128::from(number) * stride % units) as u64
+}
+
+/// One case, made ready to be counted unit by unit.
 pub(crate) struct Piece {
-    pub case: Case,
+    pub offer: Offer,
     pub split: Split,
     pub counter: Box<dyn Counter>,
-    pub nanoseconds: f64,
 }
 
-pub(crate) struct Cut {
-    pub pieces: Vec<Piece>,
-}
-
-impl Cut {
-    pub fn new(offers: Vec<Offer>, memory: u64) -> Result<Self> {
-        let total: f64 = offers.iter().map(|offer| offer.nanoseconds).sum();
-        let piece = |Offer { case, model, recipe, splits, nanoseconds }| {
-            let whole: f64 = total / nanoseconds;
-            let split = Split::new(&model, &splits, |now, then| {
-                let is_coarse = now * whole < ENOUGH_UNITS || nanoseconds / now > LONGEST_UNIT;
-                is_coarse && nanoseconds / then > SHORTEST_UNIT && then * whole < MOST_UNITS
-            });
-            Ok(Piece { counter: recipe.counter(&model, &split.vars(), memory)?, case, split, nanoseconds })
-        };
-        Ok(Self { pieces: offers.into_iter().map(piece).collect::<Result<_>>()? })
+impl Piece {
+    pub fn new(offer: Offer, split: Split, memory: u64) -> Result<Self> {
+        Ok(Self { counter: offer.recipe.counter(&offer.model, &split.vars(), memory)?, offer, split })
     }
 
-    pub fn nanoseconds(&self) -> f64 {
-        self.pieces.iter().map(|piece| piece.nanoseconds).sum()
+    pub fn units(&self) -> u64 {
+        self.split.units() * self.counter.line_sets().map_or(1, LineSets::parts)
     }
 
-    /// Counts every unit.
-    pub fn count(&self, threads: usize, monitor: &dyn Monitor) -> Tally {
-        let tasks = self.pieces.iter().map(|piece| piece.split.units() * piece.counter.parts() as u64).collect_vec();
-        let (all, whole) = (tasks.iter().sum(), self.nanoseconds().max(1.0));
-        let ledger = Mutex::new((Tally::exactly(0u32), 0.0));
-        let complete = threads::share(if whole < 1e6 { 1 } else { threads }, all, |task| {
-            if monitor.should_stop() {
-                return false;
-            }
-            let (index, task) = locate(&tasks, task);
-            let (piece, parts) = (&self.pieces[index], self.pieces[index].counter.parts() as u64);
-            let quiet = Quiet(monitor);
-            let tally = piece.counter.count(
-                &piece.split.unit(task / parts),
-                (task % parts) as usize,
-                if all == 1 { monitor } else { &quiet },
-            );
-            let mut ledger = ledger.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            ledger.0.add(&piece.case.weight, &tally);
-            ledger.1 += piece.nanoseconds / tasks[index] as f64 / whole;
-            monitor.progress(ledger.1);
-            tally.complete
-        });
-        let (tally, _) = ledger.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
-        Tally { complete, ..tally }
+    /// The solutions of one unit, without the case's weight.
+    pub fn count(&self, number: u64, monitor: &dyn Monitor) -> Tally {
+        let (part, values) = place(number, self.units()).div_rem(&self.split.units());
+        self.counter.count(&self.split.values(values), part as usize, monitor)
     }
 }
 
-/// The group that `index` falls in when groups of `sizes` are numbered through, and its number there.
-fn locate(sizes: &[u64], mut index: u64) -> (usize, u64) {
-    let mut group = 0;
-    while index >= sizes[group] {
-        (index, group) = (index - sizes[group], group + 1);
-    }
-    (group, index)
+/// Counts the units of `runs`, each of them some numbers in one of the `pieces`, and hands `counted` every tally
+/// with its run and number. `done` is the share of the work that they leave aside. False if the monitor stopped it.
+pub(crate) fn count_units(
+    runs: &[(&Piece, Range<u64>)],
+    done: f64,
+    threads: usize,
+    monitor: &dyn Monitor,
+    counted: impl FnMut(usize, u64, &Tally) + Send,
+) -> bool {
+    let ends = runs.iter().scan(0, |end, (_, run)| {
+        *end += run.end - run.start;
+        Some(*end)
+    });
+    let (ends, quiet) = (ends.collect_vec(), Quiet(monitor));
+    let each = runs.iter().map(|(piece, _)| piece.offer.nanoseconds / piece.units() as f64).collect_vec();
+    let whole: f64 = runs.iter().zip(&each).map(|((_, run), each)| each * (run.end - run.start) as f64).sum();
+    let (all, ledger) = (ends.last().copied().unwrap_or(0), Mutex::new((counted, done)));
+    threads::share(if whole < 1e6 { 1 } else { threads }, all, |task| {
+        if monitor.should_stop() {
+            return false;
+        }
+        let index = ends.partition_point(|&end| end <= task);
+        let (piece, run) = &runs[index];
+        let number = run.end - (ends[index] - task);
+        let tally = piece.count(number, if all == 1 { monitor } else { &quiet });
+        let mut ledger = threads::lock(&ledger);
+        ledger.0(index, number, &tally);
+        ledger.1 += (1.0 - done) * each[index] / whole.max(1.0);
+        monitor.progress(ledger.1);
+        tally.complete
+    })
+}
+
+/// Counts every unit of every offer. Each thread may take `memory` bytes.
+pub(crate) fn count_all(offers: Vec<Offer>, threads: usize, memory: u64, monitor: &dyn Monitor) -> Result<Tally> {
+    let total = Offer::cost(&offers);
+    let splits = offers.iter().map(|offer| Split::usual(offer, total)).collect_vec();
+    let pieces: Vec<_> =
+        offers.into_iter().zip(splits).map(|(offer, split)| Piece::new(offer, split, memory)).try_collect()?;
+    let (runs, mut sum) = (pieces.iter().map(|piece| (piece, 0..piece.units())).collect_vec(), Tally::exactly(0u32));
+    let complete =
+        count_units(&runs, 0.0, threads, monitor, |run, _, tally| sum.add(&pieces[run].offer.case.weight, tally));
+    Ok(Tally { complete, ..sum })
 }

@@ -93,11 +93,9 @@ impl Case {
 
     /// Breaks `group`, the symmetries that fix the pins. The values must all differ.
     pub fn broken(&self, group: &Chain) -> Self {
-        let cell = |index| Linear::cell(CellId::new(index));
-        let orders = group.breakers().into_iter().map(|(a, b)| Rule::new(cell(a), Relation::Less, cell(b)));
         Self {
             weight: &self.weight * group.order(),
-            rules: self.rules.iter().cloned().chain(orders).collect(),
+            rules: self.rules.iter().cloned().chain(group.breakers(Relation::Less)).collect(),
             ..self.clone()
         }
     }

@@ -6,6 +6,8 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use crate::puzzle::{CellId, Linear, Relation, Rule};
+
 /// For each cell, the cell that it goes to.
 pub(crate) type Permutation = Vec<usize>;
 
@@ -85,11 +87,12 @@ impl Chain {
         usize::try_from(self.order()).ok().filter(|&order| order <= most)
     }
 
-    /// Pairs (a, b) such that, where values differ, "a less than b" for all of them leaves one solution of each class.
-    pub fn breakers(&self) -> Vec<(usize, usize)> {
+    /// Rules that put some cells below others. Where values differ, they leave one solution of each class.
+    pub fn breakers(&self, below: Relation) -> Vec<Rule> {
         // A cell above a later base is above the earlier ones too, so only its last base is kept.
         let pairs = self.links.iter().rev().flat_map(|orbit| orbit.cells().skip(1).map(|mate| (orbit.base(), mate)));
-        pairs.unique_by(|&(_, mate)| mate).collect()
+        let cell = |index| Linear::cell(CellId::new(index));
+        pairs.unique_by(|&(_, mate)| mate).map(|(base, mate)| Rule::new(cell(base), below, cell(mate))).collect()
     }
 
     /// The sets of cells that the group moves among themselves, in cell order.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::graph::{Role, bonds};
 use crate::error::{Error, Result};
 use crate::number::Number;
-use crate::puzzle::{Goal, Linear, Puzzle, Relation, Values};
+use crate::puzzle::{Goal, Linear, Puzzle, Values};
 
 /// Proof that the complement maps a puzzle to itself.
 #[derive(Clone, Debug)]
@@ -52,8 +52,7 @@ impl Complement {
             return Err(refuse("the lines differ in length, so their totals would change by different amounts".into()));
         };
         let of_rule = || {
-            let rule = puzzle.rules.iter().find(|rule| rule.relation == Relation::Equal && rule.mentions_sum())?;
-            let equation = rule.left.minus(&rule.right);
+            let equation = puzzle.sum_equations().next()?;
             Some(-(equation.weight() * &values + &equation.constant + &equation.constant) / equation.sum)
         };
         let sums = of_lines.or_else(of_rule).or_else(|| puzzle.stated_sum().map(|sum| sum + sum)).unwrap_or_default();

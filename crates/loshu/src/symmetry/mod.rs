@@ -33,6 +33,11 @@ choice! {
 }
 
 impl Symmetry {
+    /// What someone who looks at `puzzle` takes to be the same: reflections, or without a layout its structure.
+    pub fn visible_in(puzzle: &Puzzle) -> Self {
+        if puzzle.layout.is_some() { Self::Reflections } else { Self::Structure }
+    }
+
     /// Fails if this symmetry means nothing for `puzzle`.
     pub(crate) fn require_for(self, puzzle: &Puzzle) -> Result<()> {
         if puzzle.layout.is_none() && matches!(self, Self::Rotations | Self::Reflections) {

@@ -30,6 +30,8 @@ pub(crate) trait Run: Walk {
 pub(crate) struct Probe {
     pub solutions: f64,
     pub nanoseconds: f64,
+    /// False if there were too many roots to list, so that the figures are guesses.
+    pub is_unbiased: bool,
 }
 
 pub(crate) fn start(program: &Arc<Program>, fixed: &[(Var, Int)]) -> Box<dyn Run> {
@@ -208,6 +210,7 @@ impl<W: Word> Run for Search<W> {
         while let Some(root) = self.next_root(&mut budget) {
             nodes.extend(root);
         }
+        probe.is_unbiased = self.roots_are_over;
         weight *= if self.roots_are_over { 1.0 } else { UNSEEN_ROOTS };
         probe.nanoseconds = weight * 3.0 * (PROBED_ROOTS - budget) as f64;
         for depth in 0..=self.program.levels.len() {

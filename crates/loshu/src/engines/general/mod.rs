@@ -90,7 +90,7 @@ impl General {
         self.targets.iter().copied().filter(|&var| bounds.is_open(var)).min_by_key(score)
     }
 
-    /// One way down the tree at random: how many solutions and how much work it suggests there are in all.
+    /// One way down the tree at random: how many solutions and how many nanoseconds of work it suggests in all.
     pub fn probe(&mut self, chance: &mut Chance) -> (f64, f64) {
         let Some(mark) = self.bounds.as_ref().map(Bounds::mark) else { return (0.0, 0.0) };
         let (mut paths, mut work) = (1.0, 0.0);
@@ -110,7 +110,7 @@ impl General {
                 alive
             });
             let alive: Vec<_> = alive.collect();
-            work += paths * std::mem::take(&mut bounds.work) as f64;
+            work += paths * 4.0 * std::mem::take(&mut bounds.work) as f64;
             paths *= alive.len() as f64;
             if alive
                 .get(chance.below(alive.len()))

@@ -11,6 +11,7 @@ use super::batch::Forms;
 use super::general::{self, General, Network};
 use super::join::Halves;
 use super::switches::uses;
+use super::walk::Counter;
 use super::{Engine, Recipe, batch, sets};
 use crate::chance::Chance;
 use crate::error::{ErrorKind, Result};
@@ -25,6 +26,8 @@ use plans::Plans;
 /// For a job shorter than this many nanoseconds, sizing up another engine would cost more than it could save.
 const WORTH_SETS: f64 = 1e7;
 const WORTH_JOIN: f64 = 4e7;
+/// The nanoseconds past which a deal is divided into units, if units are wanted.
+const LONG_DEAL: f64 = 1e10;
 
 /// One case of a count, and how an engine would do it.
 #[derive(Clone)]
@@ -43,10 +46,10 @@ impl Offer {
     fn new((case, model): (Case, Model), recipe: Recipe, cells: &[Var], nanoseconds: f64) -> Self {
         Self { splits: model.sum.iter().chain(cells).copied().unique().collect(), case, model, recipe, nanoseconds }
     }
-}
 
-fn cost(offers: &[Offer]) -> f64 {
-    offers.iter().map(|offer| offer.nanoseconds).sum()
+    pub fn cost(offers: &[Self]) -> f64 {
+        offers.iter().map(|offer| offer.nanoseconds).sum()
+    }
 }
 
 /// An engine's refusal as `None`.
@@ -78,7 +81,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// With `in_units`, the count must be divided into many units, which `sets` does badly.
+    /// With `in_units`, a long count must be divided into many units even where that makes it longer.
     pub fn choose(&self, engine: Option<Engine>, in_units: bool) -> Result<(Engine, Vec<Offer>)> {
         let Some(engine) = engine else { return self.cheapest(in_units) };
         let offers = match engine {
@@ -100,19 +103,19 @@ impl<'a> Survey<'a> {
         if plans.cost() > WORTH_SETS
             && let Some(offers) = unless_refused(self.sets(in_units))?
         {
-            to_beat = cost(&offers) * if in_units && cost(&offers) > 1e9 { 30.0 } else { 1.0 };
+            to_beat = Offer::cost(&offers);
             rival = Some((Engine::Sets, offers));
         }
         plans = plans.pinned(to_beat)?;
         if plans.cost().min(to_beat) > WORTH_JOIN
-            && let Some(offers) = unless_refused(self.join())?.filter(|offers| cost(offers) < to_beat)
+            && let Some(offers) = unless_refused(self.join())?.filter(|offers| Offer::cost(offers) < to_beat)
         {
-            to_beat = cost(&offers);
+            to_beat = Offer::cost(&offers);
             rival = Some((Engine::Join, offers));
         }
         // Refining a rough plan seldom gains more than this.
         let batch = if plans.cost() < 1.5 * to_beat {
-            Some(plans.refined()?).filter(|offers| cost(offers) < to_beat)
+            Some(plans.refined()?).filter(|offers| Offer::cost(offers) < to_beat)
         } else {
             None
         };
@@ -164,9 +167,7 @@ impl<'a> Survey<'a> {
     }
 
     fn naive(&self) -> Offer {
-        let (model, size) = (self.model.clone(), self.model.pool.size() as f64);
-        let arrangements = (0..model.cells).map(|placed| if model.repeats { size } else { size - placed as f64 });
-        let nanoseconds = arrangements.fold(50.0, |total, choices| (total * choices).min(1e30));
+        let (model, nanoseconds) = (self.model.clone(), (50.0 * self.model.arrangements()).min(1e30));
         Offer { case: Case::whole(), splits: (0..model.cells).collect(), model, recipe: Recipe::Naive, nanoseconds }
     }
 
@@ -181,7 +182,7 @@ impl<'a> Survey<'a> {
         let offer = |case: (Case, Model)| {
             let (mut walk, mut chance) = (General::new(&Network::new(case.1.clone()), &[]), Chance::new(0));
             let nanoseconds =
-                if model.cells > 64 { 1e18 } else { (0..8).map(|_| walk.probe(&mut chance).1).sum::<f64>() / 2.0 };
+                if model.cells > 64 { 1e18 } else { (0..8).map(|_| walk.probe(&mut chance).1).sum::<f64>() / 8.0 };
             Offer::new(case, Recipe::General, &order, nanoseconds)
         };
         Ok(self.finish(case, &model, &order)?.into_iter().map(offer).collect())
@@ -190,8 +191,19 @@ impl<'a> Survey<'a> {
     /// `sets` uses the symmetry of the lines by itself, so it takes the puzzle whole.
     fn sets(&self, in_units: bool) -> Result<Vec<Offer>> {
         let Some(model) = self.model_of(&Case::whole())? else { return Ok(Vec::new()) };
-        let nanoseconds = sets::Sets::new(&model, &[], u64::MAX)?.nanoseconds();
-        let splits = model.sum.filter(|_| in_units).into_iter().collect();
+        let sets = sets::Sets::new(&model, &[], u64::MAX)?;
+        let (mut nanoseconds, mut splits) = (sets.nanoseconds(), Vec::new());
+        if in_units && sets.line_sets().is_none() {
+            // Deals that differ in a fixed variable are no longer counted together, which about triples the work.
+            let lines = |cell: &Var| model.equations().filter(|equation| equation.vars().contains(cell)).count();
+            let (vars, mut each) = ((0..model.cells).sorted_by_key(lines).rev(), nanoseconds);
+            for var in model.sum.into_iter().chain(vars).filter(|&var| model.domains[var].only().is_none()) {
+                if each > if splits.is_empty() { LONG_DEAL / 10.0 } else { LONG_DEAL } {
+                    (nanoseconds, each) = (3.0 * nanoseconds, 3.0 * each / model.choices(var).count() as f64);
+                    splits.push(var);
+                }
+            }
+        }
         Ok(vec![Offer { case: Case::whole(), model, recipe: Recipe::Sets, splits, nanoseconds }])
     }
 
@@ -207,7 +219,7 @@ impl<'a> Survey<'a> {
             let pinned = pinned.map(unless_refused).transpose()?.flatten();
             let whole = self.join_cases(&[half], &mut chance);
             offers.extend(match pinned {
-                Some(pinned) if !whole.as_ref().is_ok_and(|whole| cost(whole) <= cost(&pinned)) => pinned,
+                Some(pinned) if !whole.as_ref().is_ok_and(|whole| Offer::cost(whole) <= Offer::cost(&pinned)) => pinned,
                 _ => whole?,
             });
         }

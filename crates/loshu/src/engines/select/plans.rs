@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Offer, Survey, cost};
+use super::{Offer, Survey};
 use crate::chance::Chance;
 use crate::engines::batch::{self, Options, Planner, Program};
 use crate::engines::switches::uses;
@@ -35,7 +35,7 @@ pub(super) struct Plans<'s, 'a> {
 }
 
 fn total(plans: &[Plan]) -> f64 {
-    plans.iter().map(|plan| cost(&plan.offers)).sum()
+    plans.iter().map(|plan| Offer::cost(&plan.offers)).sum()
 }
 
 impl<'s, 'a> Plans<'s, 'a> {
@@ -81,7 +81,7 @@ impl<'s, 'a> Plans<'s, 'a> {
         let mut offers = Vec::new();
         for mut plan in std::mem::take(&mut self.halves).into_iter().flatten() {
             // In rough plans' worth. A sample takes about one for each 256 nodes a level.
-            let mut budget = share * cost(&plan.offers) / self.effort;
+            let mut budget = share * Offer::cost(&plan.offers) / self.effort;
             let size = (budget * 32.0).clamp(256.0, 8192.0) as usize;
             let trial = size as f64 / 256.0;
             if budget > 3.0 * trial {
@@ -91,9 +91,9 @@ impl<'s, 'a> Plans<'s, 'a> {
                     let other = self.plan(&plan.case, if tried.len() == 1 { 12 } else { 4 }, tried.len() > 1)?;
                     budget -= 2.0;
                     // The least of many small samples is too low, so a challenger is sampled afresh.
-                    if cost(&other.offers) < 1.2 * cost(&plan.offers) && !tried.contains(&other.order) {
+                    if Offer::cost(&other.offers) < 1.2 * Offer::cost(&plan.offers) && !tried.contains(&other.order) {
                         let other = self.sampled(&plan.case, other.order.clone(), Options::default(), size)?;
-                        plan = if cost(&other.offers) < cost(&plan.offers) { other } else { plan };
+                        plan = if Offer::cost(&other.offers) < Offer::cost(&plan.offers) { other } else { plan };
                         budget -= trial;
                     }
                     tried.push(other.order);
@@ -105,7 +105,9 @@ impl<'s, 'a> Plans<'s, 'a> {
                         Options { lookahead, listing: false },
                         size,
                     ))?;
-                    plan = other.filter(|other| cost(&other.offers) < 0.9 * cost(&plan.offers)).unwrap_or(plan);
+                    plan = other
+                        .filter(|other| Offer::cost(&other.offers) < 0.9 * Offer::cost(&plan.offers))
+                        .unwrap_or(plan);
                 }
             }
             offers.extend(plan.offers);

@@ -11,6 +11,7 @@ use super::grid::Grid;
 use super::pass::Pass;
 use crate::bits::members;
 use crate::chance::Chance;
+use crate::engines::LineSets;
 use crate::engines::walk::Tally;
 use crate::model::{Int, Model, Var};
 use crate::monitor::Monitor;
@@ -29,6 +30,8 @@ pub(crate) struct Crossing {
     /// The rows that hold the value `anchor`, each with how many it stands for.
     pub(super) first_rows: Vec<(Set, u64)>,
     pub(super) anchor: Set,
+    /// The same as a way to divide the count, unless there are no such rows.
+    pub(super) line_sets: Option<LineSets>,
     /// Nothing but rows, columns and diagonals is demanded, so orders are counted and not tried.
     pub(super) is_plain: bool,
     /// Rows and columns can change places; and if the complement is used too, the bits by which to mirror a set.
@@ -80,8 +83,16 @@ impl Crossing {
             .filter(|spare| transposes && height % 2 == 1 && pool.reverse_bits() >> spare == pool);
         let anchor = 1 << members(pool).nth(if mirror.is_some() { model.cells / 2 } else { 0 })?;
         let weight = |row: Set| mirror.map_or(1, |spare| (1 + (row.reverse_bits() >> spare).cmp(&row) as i64) as u64);
-        let first_rows =
-            rows.iter().filter(|&&row| row & anchor != 0 && weight(row) > 0).map(|&row| (row, weight(row))).collect();
+        let first_rows = rows.iter().filter(|&&row| row & anchor != 0 && weight(row) > 0).sorted();
+        let first_rows = first_rows.map(|&row| (row, weight(row))).collect_vec();
+        let group = |&(row, _): &(Set, u64)| {
+            let sets = [row].into_iter().chain(mirror.map(|spare| row.reverse_bits() >> spare)).dedup();
+            sets.map(|set| members(set).map(|value| value as Int).collect()).collect()
+        };
+        let columns = (0..width).map(|column| grid.cells.iter().map(|row| row[column]).collect());
+        let lines = grid.cells.iter().cloned().chain(columns.filter(|_| transposes)).collect();
+        let line_sets =
+            (!first_rows.is_empty()).then(|| LineSets { lines, groups: first_rows.iter().map(group).collect() });
 
         let (mut orders, mut patterns, mut shared) = (vec![Vec::new()], Vec::new(), 0);
         if let [a, b] = &grid.diagonals[..] {
@@ -109,6 +120,7 @@ impl Crossing {
             crossers,
             first_rows,
             anchor,
+            line_sets,
             is_plain,
             transposes,
             mirror,
@@ -116,10 +128,6 @@ impl Crossing {
             patterns,
             shared,
         })
-    }
-
-    pub fn parts(&self) -> usize {
-        self.first_rows.len().max(1)
     }
 
     pub fn count(&self, fixed: &[(Var, Int)], part: usize, monitor: &dyn Monitor) -> Tally {

@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::general::{General, Network};
 use super::walk::{Counter, Tally, Walk};
-use super::{Engine, batch};
+use super::{Engine, LineSets, batch};
 use crate::chance::Chance;
 use crate::error::Result;
 use crate::model::{Int, Model, Test, Var};
@@ -61,8 +61,8 @@ impl Sets {
 }
 
 impl Counter for Sets {
-    fn parts(&self) -> usize {
-        if let Self::Crossing(crossing) = self { crossing.parts() } else { 1 }
+    fn line_sets(&self) -> Option<&LineSets> {
+        if let Self::Crossing(crossing) = self { crossing.line_sets.as_ref() } else { None }
     }
 
     fn count(&self, fixed: &[(Var, Int)], part: usize, monitor: &dyn Monitor) -> Tally {

@@ -1,0 +1,210 @@
+//! Checkpoints, shards and estimates, from the command line. Counts are those of the corpus, which names sources.
+
+mod harness;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+use std::time::Duration;
+
+use harness::{CORPUS, Run, command, run};
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// The arguments with each `@` standing for the folder.
+    fn spelled(&self, arguments: &str) -> String {
+        arguments.replace('@', &format!("'{}'/", self.0.path().display()))
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        run(&self.spelled(arguments))
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    fn write(&self, name: &str, contents: &str) {
+        std::fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn refuses(&self, arguments: &str, words: &[&str]) {
+        let done = self.run(arguments);
+        assert!(
+            done.status == 2 && done.out.is_empty() && words.iter().all(|word| done.err.contains(word)),
+            "{done:?}"
+        );
+    }
+}
+
+#[test]
+fn a_count_killed_at_random_moments_resumes_to_the_exact_figure() {
+    let (folder, mut saves) = (Folder::new(), Vec::new());
+    let count = "count star:13 --checkpoint @saved --checkpoint-every 0.01 --format json";
+    for round in 0..12u64 {
+        let (before, threads) = (folder.read("saved"), 1 + round % 3);
+        let mut child = command(&folder.spelled(&format!("{count} --threads {threads}"))).spawn().unwrap();
+        while round > 0 && folder.read("saved") == before && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        std::thread::sleep(Duration::from_micros(BuildHasherDefault::<DefaultHasher>::new().hash_one(round) % 40_000));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        saves.push(folder.read("saved"));
+    }
+    saves.dedup();
+    assert!(saves.iter().filter(|saved| saved.contains(r#""complete":false"#)).count() > 3);
+    let done = folder.run(count);
+    assert_eq!((done.status, &done.json()["counts"]["reflections"]), (0, &2_434_692.into()));
+
+    let finished = folder.read("saved");
+    assert_eq!(folder.run(&format!("{count} --time-limit 0")).out, done.out);
+    assert_eq!(folder.read("saved"), finished);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_saves_the_checkpoint() {
+    for signal in ["-INT", "-TERM"] {
+        let folder = Folder::new();
+        let child =
+            command(&folder.spelled("count star:15 --checkpoint @saved --checkpoint-every 999")).spawn().unwrap();
+        while folder.read("saved").is_empty() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let first = folder.read("saved");
+        std::thread::sleep(Duration::from_millis(700));
+        assert!(std::process::Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+        assert_ne!(folder.read("saved"), first);
+    }
+}
+
+#[test]
+fn a_damaged_or_foreign_checkpoint_is_refused_and_left_alone() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("count star:8 --checkpoint @good").status, 0);
+    let good = folder.read("good");
+    let files = [
+        (String::new(), "damaged"),
+        (good[..good.len() / 2].to_owned(), "damaged"),
+        (good.replace(r#""solutions":""#, r#""solutions":"1"#), "checksum"),
+        (good.replace(r#""version":1"#, r#""version":99"#), "version 99"),
+        ("lines = [\"A B\"]".to_owned(), "neither a checkpoint"),
+    ];
+    for (contents, cause) in files {
+        folder.write("bad", &contents);
+        folder.refuses("count star:8 --checkpoint @bad", &["bad`", cause]);
+        assert_eq!(folder.read("bad"), contents);
+    }
+    folder.refuses("count star:9 --checkpoint @good", &["another puzzle"]);
+    folder.refuses("count star:8 --given A=1 --checkpoint @good", &["another puzzle", "`given`"]);
+    folder.refuses("count star:8 --by A --checkpoint @good", &["--by"]);
+    folder.refuses("count star:8 --shard 1/2 --checkpoint @good", &["not shard 1/2"]);
+    folder.refuses("count star:8 --checkpoint @good --output @good", &["a file of its own"]);
+    assert_eq!(folder.read("good"), good);
+
+    let pretty = serde_json::to_string_pretty(&serde_json::from_str::<Value>(&good).unwrap()).unwrap();
+    folder.write("edited", &format!("\u{feff}{}", pretty.replace('\n', "\r\n")));
+    assert_eq!(folder.run("count star:8 --checkpoint @edited").out, run("count star:8").out);
+}
+
+#[test]
+fn shards_of_every_engine_merge_into_the_answer_of_the_whole_count() {
+    let counts = [
+        "star:10 --engine batch",
+        "star:7 --engine general",
+        "pinwheel --engine naive --complement",
+        "polygon:9x3 --engine join",
+        "square:4 --engine sets",
+        "square:4:semi --engine sets --given r1c1=1",
+        "triangle:6 --engine sets",
+        "triangle:4 --sum 16..24 --by sum",
+        "square:3 --values 1.. --sum 30 --repeats --up-to reflections",
+        "square:3 --values any",
+        "star:5",
+    ];
+    for count in counts {
+        let folder = Folder::new();
+        for index in 1..=3 {
+            let done = folder.run(&format!("count {count} --shard {index}/3 --threads {index} --output @{index}"));
+            assert_eq!(done.status, 0, "{done:?}");
+        }
+        let [mut merged, mut whole] = ["merge @3 @1 @2".to_owned(), format!("count {count}")]
+            .map(|own| folder.run(&(own + " --format json")).json());
+        (merged["engine"], whole["engine"]) = (Value::Null, Value::Null);
+        assert_eq!(merged, whole, "{count}");
+    }
+}
+
+#[test]
+fn merge_names_the_shards_that_are_missing_doubled_unfinished_or_foreign() {
+    let folder = Folder::new();
+    for (name, count) in [("a", "star:9 --shard 1/4"), ("b", "star:9 --shard 2/4"), ("x", "star:8 --shard 3/4")] {
+        folder.run(&format!("count {count} --output @{name}"));
+    }
+    folder.write("copy", &folder.read("a"));
+    folder.refuses("merge @a @b", &["missing: 3/4, 4/4"]);
+    folder.refuses("merge @a @b @copy", &["doubled: 1/4", "a`", "copy`"]);
+    folder.refuses("merge @x @a @b", &["x` is from another puzzle"]);
+    folder.refuses("merge samples/unfinished-1.json", &["unfinished: 1/1", "unfinished-1.json"]);
+    folder.run("count star:9 --format json --output @whole");
+    folder.refuses("merge @a @whole", &["whole` is neither"]);
+}
+
+/// These files were written in format version 1. They must never be made anew.
+#[test]
+fn files_of_earlier_releases_are_finished_and_merged() {
+    let merged = run("merge samples/shard-1-of-2.json samples/shard-2-of-2.json --format json");
+    assert_eq!(merged.json()["counts"]["reflections"], 53_528);
+    let any = ["", "--engine batch", "--engine general"];
+    for (file, puzzle, classes, engines) in [
+        ("unfinished-1.json", "polygon:10x3", 7_092, &any[..]),
+        ("unfinished-2.json", "square:4", 880, &any[..]),
+        ("unfinished-3.json", "star:12", 396_930, &any[..1]),
+    ] {
+        for engine in engines {
+            let folder = Folder::new();
+            folder.write("saved", &std::fs::read_to_string(Path::new(CORPUS).join("samples").join(file)).unwrap());
+            let done = folder.run(&format!("count {puzzle} --checkpoint @saved --format json {engine}"));
+            assert_eq!(done.json()["counts"]["reflections"], classes, "{file} {engine}");
+        }
+    }
+}
+
+#[test]
+fn an_estimate_depends_on_its_seed_and_not_on_the_threads() {
+    let estimate = |flags: &str| {
+        let answer = run(&format!("count star:14 --estimate --format json {flags}")).json();
+        ["low", "count", "high"].map(|key| answer["estimate"][key].as_f64().unwrap())
+    };
+    let [low, count, high] = estimate("--threads 1");
+    assert!(low < count && count < high && (count / (28.0 * 15_278_390.0) - 1.0).abs() < 0.1);
+    assert_eq!(estimate("--threads 3"), [low, count, high]);
+    assert_ne!(estimate("--seed 1")[1], count);
+}
+
+/// Runs the recipes in the docs on a smaller star, with a loop standing in for Slurm.
+#[cfg(unix)]
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_recipes_in_the_docs_give_the_whole_count() {
+    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/long-counts.md")).unwrap();
+    let blocks: Vec<_> = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let [checkpoint, parallel, slurm, merge] = blocks[..] else { panic!("the recipes have changed") };
+    let array = format!("for SLURM_ARRAY_TASK_ID in $(seq 256); do SLURM_CPUS_PER_TASK=1\n{slurm}done\n");
+    let programs = Path::new(env!("CARGO_BIN_EXE_loshu")).parent().unwrap();
+    for script in [checkpoint.to_owned(), parallel.to_owned() + merge, array + merge] {
+        let script = format!("PATH='{}':$PATH\n{script}", programs.display()).replace("star:16", "star:9");
+        let folder = Folder::new();
+        let mut shell = std::process::Command::new("bash");
+        let done = shell.args(["-ec", &script.replace("256", "3")]).current_dir(folder.0.path()).output().unwrap();
+        assert!(String::from_utf8_lossy(&done.stdout).contains(" 3,014 "), "{done:?}");
+    }
+}

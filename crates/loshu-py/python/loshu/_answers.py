@@ -1,0 +1,119 @@
+"""What the questions give back. Each answer shows itself in a terminal and in Jupyter."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, overload
+
+from . import _core
+from ._notation import Number, number
+
+NUMBER = re.compile(r"-?\d+(/\d+)?")
+
+
+def exact(item: Any) -> Any:
+    """JSON with the numbers that it had to write as strings turned back into numbers."""
+    if isinstance(item, dict):
+        return {key: value if key == "title" else exact(value) for key, value in item.items()}
+    if isinstance(item, list):
+        return list(map(exact, item))
+    if isinstance(item, str) and NUMBER.fullmatch(item):
+        return number(item)
+    return float("inf") if item == "infinite" else item
+
+
+class Answer(Mapping[str, Any]):
+    """The keys of the command line's JSON, as items and as attributes. It prints as the command line's text."""
+
+    def __init__(self, both: tuple[str, str]) -> None:
+        self._keys: dict[str, Any] = exact(json.loads(both[0]))
+        self._text = both[1].rstrip()
+
+    def __getitem__(self, key: str) -> Any:
+        return self._keys[key]
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key not in self._keys:
+            raise AttributeError(key)
+        return self._keys[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+class Verdict(Answer):
+    """What `Puzzle.check` found. It is true if the answer is right."""
+
+    def __bool__(self) -> bool:
+        return bool(self["valid"])
+
+
+class Sheet:
+    """Drawn figures with their title and captions."""
+
+    def __init__(self, sheet: _core.Sheet) -> None:
+        self._sheet = sheet
+
+    def save(self, path: str | os.PathLike[str], *, paper: str = "a4", per_page: int | None = None) -> None:
+        """Writes SVG, PNG or PDF, by the extension of `path`."""
+        Path(path).write_bytes(self._sheet.render(Path(path).suffix[1:], paper, per_page))
+
+    def to_svg(self) -> str:
+        return self._sheet.render("svg", "a4", None).decode()
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
+class Book(Answer, Sheet):
+    """The puzzles that `Puzzle.generate` made, and their key."""
+
+    def __init__(self, both: tuple[str, str], sheet: _core.Sheet) -> None:
+        Answer.__init__(self, both)
+        Sheet.__init__(self, sheet)
+
+
+class Solution(Sequence[Number]):
+    """A value for each cell, by its place or by its name: `solution[0]` or `solution["A"]`."""
+
+    def __init__(self, puzzle: _core.Puzzle, cells: tuple[str, ...], solution: _core.Solution) -> None:
+        self._puzzle, self._solution, total = puzzle, solution, solution.sum()
+        self.cells = cells
+        self.values: tuple[Number, ...] = tuple(map(number, solution.values()))
+        self.sum: Number | None = None if total is None else number(total)
+
+    @overload
+    def __getitem__(self, key: int | str) -> Number: ...
+    @overload
+    def __getitem__(self, key: slice) -> tuple[Number, ...]: ...
+    def __getitem__(self, key: int | str | slice) -> Number | tuple[Number, ...]:
+        return self.to_dict()[key] if isinstance(key, str) else self.values[key]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Solution) and (self.cells, self.values) == (other.cells, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.values)
+
+    def to_dict(self) -> dict[str, Number]:
+        return dict(zip(self.cells, self.values, strict=True))
+
+    def __repr__(self) -> str:
+        parts = self.to_dict() | ({} if self.sum is None else {"sum": self.sum})
+        return f"Solution({', '.join(f'{name}={value}' for name, value in parts.items())})"
+
+    def _repr_svg_(self) -> str:
+        return Sheet(self._puzzle.sheet([self._solution])).to_svg()

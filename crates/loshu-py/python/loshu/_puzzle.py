@@ -1,0 +1,212 @@
+"""A puzzle, and the questions that can be put to it."""
+
+from __future__ import annotations
+
+import math
+import os
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypedDict, cast
+
+from . import _core
+from ._answers import Answer, Book, Sheet, Solution, Verdict
+from ._notation import Changes, Groups, Keys, Value, entries, written
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Effort(TypedDict, total=False):
+    """As the flags of these names. `memory` is in bytes, and `time_limit` in seconds."""
+
+    engine: str | None
+    threads: int | None
+    memory: int | None
+    time_limit: float | None
+
+
+def options(effort: Effort, **question: object) -> dict[str, object]:
+    for name, value in effort.items():
+        if name not in Effort.__annotations__:
+            raise TypeError(f"unexpected keyword argument {name!r}")
+        if isinstance(value, int | float) and not value > 0:
+            raise ValueError(f"`{name}` must be more than 0")
+    return {**effort, **question}
+
+
+def changed(changes: Changes) -> list[tuple[str, str, str]]:
+    return list(entries(changes, Changes.__annotations__))
+
+
+def whole(name: str, value: int) -> int:
+    if not 0 <= value < 2**64:
+        raise ValueError(f"`{name}` must be a whole number from 0 to 2**64 - 1")
+    return value
+
+
+class Puzzle:
+    """A figure with its pool of values. The arguments are the keys of the puzzle file.
+
+    Bad input raises `ValueError`. A question releases the interpreter lock, stops for Ctrl-C, and raises
+    `TimeoutError` if its `time_limit` leaves it without an answer. `up_to` is "none", "rotations", "reflections" or
+    "structure".
+    """
+
+    def __init__(self, lines: Groups = (), **keys: Unpack[Keys]) -> None:
+        self._core = _core.Puzzle(list(entries({"lines": lines, **keys}, ["lines", *Keys.__annotations__])))
+
+    @classmethod
+    def _of(cls, core: _core.Puzzle) -> Puzzle:
+        puzzle = cls.__new__(cls)
+        puzzle._core = core
+        return puzzle
+
+    @classmethod
+    def builtin(cls, name: str, **changes: Unpack[Changes]) -> Puzzle:
+        """A built-in figure, such as "hexagram" or "square:4"."""
+        return cls._of(_core.Puzzle.builtin(name, changed(changes)))
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        notation: str | None = None,
+        labelling: str | None = None,
+        margins: bool = False,
+        blank: str | int | None = None,
+        **changes: Unpack[Changes],
+    ) -> Puzzle:
+        """Reads any file that the command line reads. `notation` is its `--from`."""
+        try:
+            with open(path, "rb") as file:
+                contents = file.read(_core.MAX_INPUT_BYTES + 1)
+        except OSError as cause:
+            raise ValueError(f"cannot read `{os.fspath(path)}`: {cause.strerror}") from cause
+        reading = notation, labelling, margins, None if blank is None else str(blank)
+        return cls._of(_core.Puzzle.read(os.fspath(path), contents, reading, changed(changes)))
+
+    @classmethod
+    def parse(
+        cls, text: str, *, notation: str | None = None, labelling: str | None = None, **changes: Unpack[Changes]
+    ) -> Puzzle:
+        """Reads the text of such a file."""
+        return cls._of(_core.Puzzle.read("input", text.encode(), (notation, labelling, False, None), changed(changes)))
+
+    def replace(self, **changes: Unpack[Changes]) -> Puzzle:
+        """The same puzzle with some changes."""
+        return self.parse(self.to_json(), **changes)
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """The names of the cells, in the order of a solution's values."""
+        return tuple(self._core.cells())
+
+    @property
+    def title(self) -> str | None:
+        return self._core.title()
+
+    def count(self, up_to: str = "none", *, complement: bool = False, **effort: Unpack[Effort]) -> int:
+        """The exact number of solutions, or of their classes; `math.inf` if there is no end to them."""
+        count = self._core.count(options(effort, up_to=up_to, complement=complement))
+        if count.startswith("at least"):
+            raise TimeoutError(f"the time limit was reached; the count is {count}")
+        return cast(int, math.inf) if count == "infinite" else int(count)
+
+    def counts(
+        self, up_to: str = "none", *, complement: bool = False, by: str | None = None, **effort: Unpack[Effort]
+    ) -> Answer:
+        """The count under each symmetry, with a row for each value of the cell or "sum" that `by` names."""
+        return Answer(self._core.counts(options(effort, up_to=up_to, complement=complement, by=by)))
+
+    def estimate(self, seed: int = 0, **effort: Unpack[Effort]) -> Answer:
+        """The number of all solutions with a 95% interval, and the seconds that counting them would take."""
+        return Answer(self._core.estimate(options(effort), whole("seed", seed)))
+
+    def solve(
+        self,
+        up_to: str = "none",
+        *,
+        complement: bool = False,
+        maximize: str | None = None,
+        minimize: str | None = None,
+        **effort: Unpack[Effort],
+    ) -> Solution | None:
+        """One solution, or `None` if there is none. With a linear expression such as "2*A + sum", a best one."""
+        if maximize is not None and minimize is not None:
+            raise ValueError("`maximize` cannot be used with `minimize`")
+        found = self._core.solve(
+            options(effort, up_to=up_to, complement=complement, maximize=maximize, minimize=minimize)
+        )
+        return None if found is None else Solution(self._core, self.cells, found)
+
+    def solutions(
+        self, up_to: str = "none", *, complement: bool = False, engine: str | None = None
+    ) -> Iterator[Solution]:
+        """The smallest member of each class, each found only when it is asked for."""
+        cells, found = self.cells, self._core.solutions({"up_to": up_to, "complement": complement, "engine": engine})
+        return map(lambda solution: Solution(self._core, cells, solution), found)
+
+    def check(
+        self,
+        values: str | Iterable[Value | None] | Mapping[str, Value | None],
+        up_to: str = "none",
+        *,
+        complement: bool = False,
+        **effort: Unpack[Effort],
+    ) -> Verdict:
+        """Tests an answer, given in cell order or by name. A blank is `None`."""
+        if isinstance(values, Mapping):
+            if unknown := [name for name in values if name not in self.cells]:
+                raise ValueError(f"there is no cell `{unknown[0]}`")
+            values = list(map(values.get, self.cells))
+        answer = values if isinstance(values, str) else written("_" if value is None else value for value in values)
+        return Verdict(self._core.check(options(effort, up_to=up_to, complement=complement), answer))
+
+    def explain(self, funnel: str | None = None, **effort: Unpack[Effort]) -> Answer:
+        """Which sums can work and why, and how the search narrows. `funnel` is your own order: "B C D E; A"."""
+        return Answer(self._core.explain(options(effort), funnel))
+
+    def hint(self, all: bool = False, **effort: Unpack[Effort]) -> Answer:
+        """The next deduction that a person could make, or `all` of them."""
+        return Answer(self._core.hint(options(effort), all))
+
+    def generate(
+        self,
+        difficulty: str = "medium",
+        number: int | None = None,
+        seed: int | None = None,
+        *,
+        up_to: str | None = None,
+        complement: bool = False,
+        **effort: Unpack[Effort],
+    ) -> Book:
+        """Puzzles with exactly one solution. The same seed gives the same ones as on the command line."""
+        seed = secrets.randbelow(1_000_000) if seed is None else whole("seed", seed)
+        order = difficulty, None if number is None else whole("number", number), seed, up_to
+        return Book(*self._core.generate(options(effort, complement=complement), order))
+
+    def sheet(self, solutions: Iterable[Solution] = ()) -> Sheet:
+        """A drawing of some solutions or, with none, of the figure."""
+        return Sheet(self._core.sheet([solution._solution for solution in solutions]))
+
+    def to_toml(self) -> str:
+        return self._core.to_toml()
+
+    def to_json(self) -> str:
+        return self._core.to_json()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Puzzle) and self.to_json() == other.to_json()
+
+    def __hash__(self) -> int:
+        return hash(self.to_json())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).parse, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return self._core.to_text().rstrip()
+
+    def _repr_svg_(self) -> str:
+        return self.sheet().to_svg()

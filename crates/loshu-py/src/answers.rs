@@ -1,0 +1,97 @@
+//! The answers that stay in Rust between calls.
+
+use std::borrow::Cow;
+use std::sync::Mutex;
+
+use loshu::{Answer, Format, Monitor, Paper};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::calls::raised;
+
+#[pyclass(frozen, module = "loshu._core")]
+pub struct Solution(pub loshu::Solution);
+
+#[pymethods]
+impl Solution {
+    fn values(&self) -> Vec<String> {
+        self.0.values.iter().map(ToString::to_string).collect()
+    }
+
+    fn sum(&self) -> Option<String> {
+        self.0.sum.as_ref().map(ToString::to_string)
+    }
+}
+
+#[pyclass(frozen, module = "loshu._core")]
+pub struct Solutions(Mutex<loshu::Solutions>);
+
+impl Solutions {
+    pub fn new(solutions: loshu::Solutions) -> Self {
+        Self(Mutex::new(solutions))
+    }
+}
+
+/// Allows about a millisecond of work.
+struct Moment;
+
+impl Monitor for Moment {
+    fn should_stop(&self) -> bool {
+        true
+    }
+}
+
+#[pymethods]
+impl Solutions {
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__(&self, py: Python) -> PyResult<Option<Solution>> {
+        let step = || self.0.try_lock().ok().map(|mut own| (own.next_watched(&Moment), own.is_done()));
+        loop {
+            match py.detach(step) {
+                Some((None, false)) => py.check_signals()?,
+                Some((found, _)) => return Ok(found.map(Solution)),
+                None => return Err(PyValueError::new_err("another thread is reading these solutions")),
+            }
+        }
+    }
+}
+
+#[pyclass(frozen, module = "loshu._core")]
+pub struct Sheet(pub loshu::Sheet);
+
+#[pymethods]
+impl Sheet {
+    fn render(&self, py: Python, format: &str, paper: &str, per_page: Option<usize>) -> PyResult<Cow<'static, [u8]>> {
+        let render = || {
+            let sheet = self.0.clone().paper(paper.parse::<Paper>()?).per_page(per_page);
+            sheet.render(format.parse::<Format>()?)
+        };
+        py.detach(render).map(Cow::Owned).map_err(raised)
+    }
+}
+
+#[pyclass(frozen, module = "loshu._core")]
+pub struct Checkpoint(pub loshu::Checkpoint);
+
+#[pymethods]
+impl Checkpoint {
+    #[new]
+    fn new(name: &str, contents: &[u8]) -> PyResult<Self> {
+        loshu::Checkpoint::read(name, contents).map(Self).map_err(raised)
+    }
+
+    fn shard(&self, index: u64, of: u64) -> PyResult<Self> {
+        self.0.shard(index, of).map(Self).map_err(raised)
+    }
+
+    fn position(&self) -> (u64, u64) {
+        self.0.position()
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+}

@@ -1,0 +1,31 @@
+//! `loshu._core`, the compiled part of the Python package. It is private: the package's own modules give it Python's
+//! types and habits, and `_core.pyi` declares it.
+
+mod answers;
+mod calls;
+mod puzzle;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::answers::{Checkpoint, Sheet, Solution, Solutions};
+    #[pymodule_export]
+    use super::puzzle::Puzzle;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const MAX_INPUT_BYTES: usize = loshu::MAX_INPUT_BYTES;
+
+    /// Runs the `loshu` command, and gives its exit status.
+    #[pyfunction]
+    fn run(py: Python, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| loshu_cli::run(arguments))
+    }
+}

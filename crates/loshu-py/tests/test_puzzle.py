@@ -1,0 +1,133 @@
+"""The package as a notebook uses it. Counts are OEIS A006052 and A200720, or those of the corpus."""
+
+import doctest
+import itertools
+import json
+import math
+import os
+import pickle
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import loshu
+import pytest
+from loshu import Puzzle
+
+ROOT = Path(__file__).parents[3]
+
+
+def command(*arguments):
+    return subprocess.run([Path(sys.executable).with_name("loshu"), *arguments], capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_examples_in_the_docs(page, monkeypatch, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    examples = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(), re.S))
+    test = doctest.DocTestParser().get_doctest(examples, {}, page, page, 0)
+    outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert outcome.attempted > 0 and outcome.failed == 0
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        range(1, 10),
+        range(17, 0, -2),
+        "1..9",
+        (n / 10 for n in range(1, 10)),
+        [n * 1e-8 for n in (0, 1, 2, -1, -2, 4, -4)] + ["0.00000003", "-0.00000003"],
+        {Fraction(n, 8) for n in range(1, 10)},
+    ],
+)
+def test_a_pool_may_be_written_in_any_of_pythons_ways(values):
+    assert Puzzle.builtin("square:3", values=values).count() == 8
+
+
+def test_the_keys_of_the_puzzle_file_are_arguments():
+    cross = Puzzle(
+        lines=[["A", "C", "E"], "B C D"],
+        given={"C": [1, 3]},
+        rules="A < E",
+        positions={"A": (1, 0), "B": (0, 1), "C": (1, 1), "D": (2, 1), "E": (1, 2.0)},
+    )
+    expected = [
+        (a, b, c, d, e) for a, b, c, d, e in itertools.permutations(range(1, 6)) if a + e == b + d and c < 4 and a < e
+    ]
+    assert sorted(solution.values for solution in cross.solutions()) == expected
+    assert cross.count("reflections") == len(expected) // 2
+    assert pickle.loads(pickle.dumps(cross)) == cross
+
+
+def test_numbers_come_back_exact():
+    assert Puzzle.builtin("square:3", values="1/8..9/8 step 1/8").solve().sum == Fraction(15, 8)
+    assert Puzzle(lines=[[f"c{n}" for n in range(25)]]).counts().counts["none"] == math.factorial(25)
+    assert Puzzle.builtin("square:3", values="any").count() == math.inf
+    assert Puzzle.builtin("star:5").solve() is None
+
+
+def test_solutions_are_lazy_and_draw_themselves():
+    first = next(Puzzle.builtin("square:5", title="<b> & co").solutions())
+    assert sum(first[:5]) == first.sum == 65 and first["r1c1"] == first[0]
+    texts = {node.text for node in ElementTree.fromstring(first._repr_svg_()).iter()}
+    assert {"<b> & co", *map(str, first)} <= texts
+
+
+def test_answers_are_those_of_the_command_line():
+    star = Puzzle.builtin("hexagram")
+    for answer, arguments in [
+        (star.explain(), ["explain", "hexagram"]),
+        (star.replace(given={"A": 8, "B": 1}).hint(all=True), ["hint", "hexagram", "--all", "--given", "A=8,B=1"]),
+        (star.generate("hard", 2, seed=5), ["generate", "hexagram", "--difficulty", "hard", "-n2", "--seed", "5"]),
+        (star.check({"A": 3, "B": 3}), ["check", "hexagram", "3,3" + ",_" * 10]),
+    ]:
+        assert dict(answer) == json.loads(command(*arguments, "--format", "json").stdout)
+        assert str(answer) == command(*arguments).stdout.rstrip()
+
+
+def test_bad_input_raises_the_command_lines_message(tmp_path):
+    path = tmp_path / "star.toml"
+    path.write_text('lines = ["A B C"]\nvaleus = 3\n')
+    for make, arguments in [
+        (lambda: Puzzle.load(path), [path]),
+        (lambda: Puzzle.builtin("hexagam"), ["hexagam"]),
+        (lambda: Puzzle.builtin("hexagram", values=range(3)), ["hexagram", "--values", "0..2 step 1"]),
+    ]:
+        with pytest.raises(ValueError) as raised:
+            make()
+        assert f"error: {raised.value}\n" == command("count", *arguments).stderr
+    for bad in [{"up_to": "turns"}, {"threads": 0}, {"engine": "anneal"}]:
+        with pytest.raises(ValueError):
+            Puzzle.builtin("pinwheel").count(**bad)
+
+
+def test_a_count_that_is_cut_short_is_never_an_int():
+    with pytest.raises(TimeoutError, match="at least"):
+        Puzzle.builtin("star:17").count(time_limit=0.1)
+
+
+@pytest.mark.parametrize("call", [Puzzle.count, lambda puzzle: next(puzzle.solutions())])
+def test_a_long_call_lets_other_threads_run_and_answers_to_ctrl_c(call):
+    # The lines of a pandiagonal square of order 6 have no solution, which a search would take years to show.
+    puzzle = Puzzle.builtin("square:6:pandiagonal", values="1..37", rules="r1c1 + r4c4 < r2c2")
+
+    def interrupt():
+        time.sleep(0.3)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        call(puzzle)
+
+
+def test_the_command_is_included():
+    assert command("--version").stdout == f"loshu {loshu.__version__}\n"
+    assert command("solve", "star:5").returncode == 1

@@ -1,0 +1,21 @@
+//! A shard in words, and in the JSON that `merge` reads.
+
+use super::sealed::{Json, Sealed};
+use super::words::{counted, wrapped};
+use super::{Answer, Style};
+use crate::search::Checkpoint;
+
+impl Sealed for Checkpoint {
+    fn json(&self) -> Json {
+        Json(self.stored())
+    }
+}
+
+impl Answer for Checkpoint {
+    fn to_text(&self, style: Style) -> String {
+        let ((index, of), solutions) = (self.position(), counted(self.solutions(), "solution"));
+        let state = if self.is_complete() { "is finished" } else { "is incomplete" };
+        let text = format!("Shard {index} of {of} {state}, and stands for {solutions}. `merge` needs it as JSON.");
+        format!("{}\n{}", self.search().puzzle.heading(style), wrapped("", &text, style.width))
+    }
+}

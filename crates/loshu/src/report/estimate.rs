@@ -1,0 +1,70 @@
+//! An estimate in words and JSON.
+
+use serde_json::{Value, json};
+
+use super::sealed::{Json, Sealed};
+use super::words::{counted, wrapped};
+use super::{Answer, Style};
+use crate::number::grouped;
+use crate::search::{Basis, Estimate};
+
+/// A number with four digits that count: `9,526,000`, or past a million million `1.775e19`.
+fn rounded(number: f64) -> String {
+    let scientific = format!("{number:.3e}");
+    if number < 1e12 { grouped(format!("{:.0}", scientific.parse().unwrap_or(number))) } else { scientific }
+}
+
+fn duration(seconds: f64) -> String {
+    let units = [(31_557_600.0, "years"), (86_400.0, "days"), (3_600.0, "hours"), (60.0, "minutes")];
+    let (size, unit) = units.into_iter().find(|unit| seconds >= 2.0 * unit.0).unwrap_or((1.0, "seconds"));
+    match seconds / size {
+        few if few < 10.0 => format!("{few:.1} {unit}"),
+        many => format!("{} {unit}", rounded(format!("{many:.1e}").parse().unwrap_or(many))),
+    }
+}
+
+impl Sealed for Estimate {
+    fn json(&self) -> Json {
+        let number = |number: f64| if number.is_finite() { json!(number) } else { Value::from("infinite") };
+        let estimate = json!({
+            "count": number(self.count),
+            "low": number(self.low),
+            "high": number(self.high),
+            "seconds": self.seconds,
+        });
+        let mut answer = json!({
+            "title": self.puzzle.title,
+            "estimate": estimate,
+            "exact": self.basis == Basis::Counted && (self.count < 2f64.powi(53) || self.count.is_infinite()),
+            "engine": self.engine.map(|engine| engine.name()),
+            "threads": self.threads,
+        });
+        self.puzzle.add_reading(&mut answer);
+        Json(answer)
+    }
+}
+
+impl Answer for Estimate {
+    fn to_text(&self, style: Style) -> String {
+        let [count, low, high] = [self.count, self.low, self.high].map(rounded);
+        let time = format!("{} on {}", duration(self.seconds), counted(self.threads, "thread"));
+        let text = match self.basis {
+            Basis::Counted if self.count.is_infinite() => "There are infinitely many solutions.".to_owned(),
+            Basis::Counted if self.count < 2f64.powi(53) => {
+                format!("Exactly {} in all: counting was as quick as sampling.", counted(self.count, "solution"))
+            }
+            Basis::Counted => format!("About {count} solutions in all; `count` gives every digit at once."),
+            Basis::Sampled => {
+                format!(
+                    "About {count} solutions in all, with a 95% interval from {low} to {high}.\nCounting them would take about {time}."
+                )
+            }
+            Basis::TooFewHits => {
+                format!(
+                    "Too few samples reached a solution to say how many there are.\nA rough guess at the time to count them is {time}."
+                )
+            }
+        };
+        format!("{}\n{}", self.puzzle.heading(style), wrapped("", &text, style.width))
+    }
+}

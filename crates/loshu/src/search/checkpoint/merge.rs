@@ -1,0 +1,82 @@
+//! Adds up shards, and refuses a set that is not the whole count exactly once.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::Checkpoint;
+use super::parts::natural;
+use super::record::{Progress, Record};
+use crate::error::{Error, Result};
+
+/// At most this many shards are named in one message.
+const NAMED: usize = 20;
+
+fn named(mut items: impl Iterator<Item = String>) -> String {
+    let some = items.by_ref().take(NAMED).join(", ");
+    if items.next().is_some() { some + " and more" } else { some }
+}
+
+impl Checkpoint {
+    /// Why it is no shard of the same count as `other`, if it is not.
+    fn foreignness(&self, other: &Self) -> Option<String> {
+        let (own, theirs) = (self.record(), other.record());
+        let why = match () {
+            () if super::essence(&self.puzzle) != super::essence(&other.puzzle) => "is from another puzzle".to_owned(),
+            () if own.shard[1] != theirs.shard[1] => {
+                format!("is one of {} shards, not of {}", own.shard[1], theirs.shard[1])
+            }
+            () if own.by != theirs.by => "has another `--by`".to_owned(),
+            () if own.complement != theirs.complement => "differs in `--complement`".to_owned(),
+            () if own.cut != theirs.cut => "was cut into other units, by another `--engine` or release".to_owned(),
+            () => return None,
+        };
+        Some(format!("`{}` {why}", self.name))
+    }
+
+    /// Adds up all the shards of one count, in any order. The error names those that are foreign, doubled,
+    /// unfinished or missing.
+    pub fn merge(shards: &[Self]) -> Result<Self> {
+        // The count that most of the first few files belong to is taken to be the one that was meant.
+        let few = &shards[..shards.len().min(NAMED)];
+        let kin = |shard: &&Self| few.iter().filter(|other| other.foreignness(shard).is_none()).count();
+        let model = few.iter().rev().max_by_key(kin).ok_or_else(|| Error::new("there are no shards to merge"))?;
+        let (own, foreign): (Vec<_>, Vec<_>) =
+            shards.iter().map(|shard| shard.foreignness(model).map_or(Ok(shard), Err)).partition_result();
+        let (record, by_index) = (model.record(), own.iter().into_group_map_by(|shard| shard.position().0));
+        let of = record.shard[1];
+
+        let doubled = by_index.iter().filter(|(_, copies)| copies.len() > 1).sorted_by_key(|(index, _)| **index);
+        let doubled = doubled.map(|(index, copies)| {
+            format!("{index}/{of} (in {})", copies.iter().map(|shard| format!("`{}`", shard.name)).join(" and "))
+        });
+        let unfinished = own.iter().filter(|shard| !shard.is_complete());
+        let unfinished = unfinished.map(|shard| format!("{}/{of} (in `{}`)", shard.position().0, shard.name));
+        let missing = (1..=of).filter(|index| !by_index.contains_key(index)).map(|index| format!("{index}/{of}"));
+        let faults = [
+            ("foreign", named(foreign.into_iter())),
+            ("doubled", named(doubled)),
+            ("unfinished", named(unfinished)),
+            ("missing", named(missing)),
+        ];
+        let faults = faults.iter().filter(|(_, names)| !names.is_empty());
+        match faults.map(|(fault, names)| format!("{fault}: {names}")).join("; ") {
+            faults if faults.is_empty() => Ok(model.with(added(record, &own)?)),
+            faults => Err(Error::new(format!("the shards do not make one whole count; {faults}"))
+                .with_help(format!("name each finished shard from 1/{of} to {of}/{of} once, all from one command"))),
+        }
+    }
+}
+
+fn added(record: Record, shards: &[&Checkpoint]) -> Result<Record> {
+    let shards = shards.iter().map(|shard| shard.record().progress).collect_vec();
+    let progress = record.cut.iter().enumerate().map(|(index, part)| {
+        let mut runs = shards.iter().map(|shard| shard[index].own).sorted();
+        if runs.try_fold(0, |reached, [first, end]| (first == reached).then_some(end)) != Some(part.units) {
+            return Err(Error::new("the shards share out their units in different ways")
+                .with_help("count them all with the same release"));
+        }
+        let solutions: BigUint = shards.iter().map(|shard| natural(&shard[index].solutions)).sum::<Result<_>>()?;
+        Ok(Progress { own: [0, part.units], left: Vec::new(), solutions: solutions.to_string() })
+    });
+    Ok(Record { shard: [1, 1], progress: progress.try_collect()?, ..record.clone() })
+}

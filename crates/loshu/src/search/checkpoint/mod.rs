@@ -1,0 +1,250 @@
+//! Counts that outlast one sitting or one machine.
+
+mod merge;
+mod parts;
+mod record;
+
+use std::sync::Mutex;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use serde_json::Value;
+
+use super::count::Total;
+use super::open::Scope;
+use super::units::{Piece, Split, count_units};
+use super::{Counts, Search, threads};
+use crate::engines::walk::Tally;
+use crate::engines::{Offer, Survey};
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::number::Number;
+use crate::puzzle::Puzzle;
+use parts::{Terms, natural, number};
+use record::{Progress, Record, damaged};
+
+/// A count, or one shard of it, that has been cut into units of work, with a note of which are done.
+///
+/// Its [JSON](crate::Answer::to_json) is both the checkpoint file and a shard's result, and every later release reads
+/// it. One thread may save it while [`Search::resume`] works on it in another.
+///
+/// ```
+/// use loshu::{Answer, Checkpoint, Puzzle, Symmetry};
+///
+/// let puzzle = Puzzle::builtin("star:9")?;
+/// let plan = puzzle.search().plan()?;
+/// let mut shards = Vec::new();
+/// for index in 1..=3 {
+///     let shard = plan.shard(index, 3)?;
+///     puzzle.search().resume(&shard)?;
+///     shards.push(Checkpoint::read("a shard", shard.to_json().as_bytes())?);
+/// }
+/// let whole = Checkpoint::merge(&shards)?;
+/// let counts = whole.search().counts_from(&whole)?;
+/// assert_eq!(counts.up_to(Symmetry::Reflections).unwrap().to_string(), "3014");
+/// # Ok::<(), loshu::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Checkpoint {
+    /// What messages call it.
+    name: String,
+    puzzle: Puzzle,
+    record: Mutex<Record>,
+}
+
+/// All of a puzzle that bears on its solutions.
+fn essence(puzzle: &Puzzle) -> Value {
+    Puzzle { title: None, layout: None, reading: Default::default(), ..puzzle.clone() }.keys().into()
+}
+
+impl Checkpoint {
+    /// Reads the contents of the file called `name`, and refuses one that is damaged.
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
+        let record = Record::read(name, &encoding_rs::UTF_8.decode(bytes).0)?;
+        let checked = || {
+            let puzzle = Puzzle::parse(&record.puzzle.to_string())?;
+            record.up_to.parse::<crate::Symmetry>()?;
+            for (part, progress) in record.cut.iter().zip(&record.progress) {
+                natural(&part.weight).and(natural(&progress.solutions))?;
+                part.row.as_deref().map(number).transpose()?;
+            }
+            let [index, of] = record.shard;
+            let is_sound = (1..=of).contains(&index)
+                && record.cut.len() == record.progress.len()
+                && record.cut.iter().zip(&record.progress).all(|(part, progress)| progress.fits(part.units))
+                && record.cut.iter().try_fold(0u64, |units, part| units.checked_add(part.units)).is_some();
+            if is_sound { Ok(puzzle) } else { Err(Error::new("its progress does not fit its units")) }
+        };
+        let puzzle = checked().map_err(|error| damaged(name, error.message()))?;
+        Ok(Self { name: name.to_owned(), puzzle, record: Mutex::new(record) })
+    }
+
+    pub(crate) fn stored(&self) -> Value {
+        self.record().write()
+    }
+
+    /// The solutions that the units counted so far stand for.
+    pub(crate) fn solutions(&self) -> BigUint {
+        Self::found(&self.record(), None).unwrap_or_default()
+    }
+
+    fn record(&self) -> Record {
+        threads::lock(&self.record).clone()
+    }
+
+    fn with(&self, record: Record) -> Self {
+        Self { name: self.name.clone(), puzzle: self.puzzle.clone(), record: Mutex::new(record) }
+    }
+
+    /// Shard `index` of `of`, from 1, of the same cut, with nothing counted yet.
+    pub fn shard(&self, index: u64, of: u64) -> Result<Self> {
+        if !(1..=of).contains(&index) {
+            return Err(
+                Error::new(format!("there is no shard {index} of {of}")).with_help("shards are numbered from 1")
+            );
+        }
+        let (record, shards) = (self.record(), u128::from(of));
+        let progress = record.cut.iter().zip(0..).map(|(part, turn): (_, u128)| {
+            // Where units do not go round evenly, each part favours other shards.
+            let place = (u128::from(index - 1) + turn) % shards;
+            Progress::new([place, place + 1].map(|place| (u128::from(part.units) * place / shards) as u64))
+        });
+        Ok(self.with(Record { shard: [index, of], progress: progress.collect(), ..record.clone() }))
+    }
+
+    /// Which shard this is, and of how many. A whole count is shard 1 of 1.
+    pub fn position(&self) -> (u64, u64) {
+        threads::lock(&self.record).shard.into()
+    }
+
+    /// Whether all of its own units are counted.
+    pub fn is_complete(&self) -> bool {
+        threads::lock(&self.record).is_complete()
+    }
+
+    /// About what share of its own work is done, from 0 to 1.
+    pub fn done(&self) -> f64 {
+        let record = self.record();
+        let work = |units: fn(&Progress) -> u64| -> f64 {
+            let parts = record.cut.iter().zip(&record.progress);
+            parts.map(|(part, own)| part.advice.microseconds as f64 * units(own) as f64 / part.units as f64).sum()
+        };
+        1.0 - work(Progress::units_left) / work(|progress| progress.own[1] - progress.own[0]).max(1e-9)
+    }
+
+    /// The question that it answers: its puzzle, with its symmetry and its rows.
+    pub fn search(&self) -> Search<'_> {
+        let record = self.record();
+        let search = self.puzzle.search().up_to(record.up_to.parse().unwrap_or_default());
+        Search { by: record.by, ..search.complement(record.complement) }
+    }
+
+    /// The solutions found so far in one row of `by`, or in all.
+    fn found(record: &Record, row: Option<&Number>) -> Result<BigUint> {
+        let row = row.map(Number::to_string);
+        let parts = record.cut.iter().zip(&record.progress).filter(|(part, _)| row.is_none() || part.row == row);
+        parts.map(|(part, progress)| Ok(natural(&part.weight)? * natural(&progress.solutions)?)).sum()
+    }
+}
+
+impl Search<'_> {
+    /// Cuts the count into units, and counts none of them. The cut depends on the puzzle, [`Self::by`] and
+    /// [`Self::engine`], and is the same on every machine.
+    pub fn plan(&self) -> Result<Checkpoint> {
+        self.validate()?;
+        let (mut cut, mut engine) = (Vec::new(), None);
+        if let Scope::Finite(puzzle) = self.scope(1)? {
+            let finite = Search { puzzle: &puzzle, ..self.clone() };
+            let rows = self.breakdown()?.map(|by| finite.row_values(by)).transpose()?;
+            for row in rows.map_or(vec![None], |rows| rows.into_iter().map(Some).collect()) {
+                let puzzle = finite.row(row.as_ref())?;
+                let model = Model::new(&puzzle)?;
+                let (chosen, offers) = Survey::new(&puzzle, &model, self.monitor)?.choose(self.engine, true)?;
+                let total = Offer::cost(&offers);
+                for mut offer in offers {
+                    offer.splits.retain(|&var| var < model.cells || Some(var) == model.sum);
+                    let split = Split::usual(&offer, total);
+                    let piece = Piece::new(offer, split, self.memory)?;
+                    cut.push(Terms { puzzle: &puzzle, model: &model }.store(&piece, row.as_ref()));
+                }
+                engine = Some(chosen.to_string());
+            }
+        }
+        let record = Record {
+            shard: [1, 1],
+            puzzle: self.puzzle.keys().into(),
+            up_to: self.up_to.to_string(),
+            complement: self.complement,
+            by: self.by_name()?,
+            engine,
+            progress: cut.iter().map(|part| Progress::new([0, part.units])).collect(),
+            cut,
+        };
+        Ok(Checkpoint { name: "the count".to_owned(), puzzle: self.puzzle.clone(), record: Mutex::new(record) })
+    }
+
+    /// Fails unless `checkpoint` is a count of this puzzle, by the same rows.
+    fn require_own(&self, checkpoint: &Checkpoint) -> Result<()> {
+        self.validate()?;
+        let (ours, theirs) = (essence(self.puzzle), essence(&checkpoint.puzzle));
+        let keys = [&ours, &theirs].into_iter().filter_map(Value::as_object).flat_map(|keys| keys.keys());
+        let why = match keys.into_iter().find(|&key| ours[key] != theirs[key]) {
+            Some(key) => format!("another puzzle: they differ in `{key}`"),
+            None if self.by_name()? != threads::lock(&checkpoint.record).by => "a count with another `--by`".to_owned(),
+            None => return Ok(()),
+        };
+        Err(Error::new(format!("`{}` is from {why}", checkpoint.name)).with_help("give each count files of its own"))
+    }
+
+    /// Counts the units that `checkpoint` has left, until there are none or the monitor says to stop. It takes on
+    /// this question's symmetry, which changes no unit. A checkpoint of another puzzle is refused.
+    pub fn resume(&self, checkpoint: &Checkpoint) -> Result<()> {
+        self.require_own(checkpoint)?;
+        let record = {
+            let mut record = threads::lock(&checkpoint.record);
+            (record.up_to, record.complement) = (self.up_to.to_string(), self.complement);
+            record.clone()
+        };
+        let open = (0..record.cut.len()).filter(|&index| !record.progress[index].left.is_empty()).collect_vec();
+        let Some(Scope::Finite(puzzle)) = (!open.is_empty()).then(|| self.scope(1)).transpose()? else { return Ok(()) };
+        let (finite, threads) = (Search { puzzle: &puzzle, ..self.clone() }, self.thread_count());
+        let mut pieces = Vec::new();
+        for indices in open.chunk_by(|&a, &b| record.cut[a].row == record.cut[b].row) {
+            let puzzle = finite.row(record.cut[indices[0]].row.as_deref().map(number).transpose()?.as_ref())?;
+            let terms = Terms { puzzle: &puzzle, model: &Model::new(&puzzle)? };
+            for &index in indices {
+                match terms.restore(&record.cut[index], self.engine, self.memory / threads as u64)? {
+                    Some(piece) => pieces.push((index, piece, natural(&record.progress[index].solutions)?)),
+                    None => threads::lock(&checkpoint.record).progress[index].left.clear(),
+                }
+            }
+        }
+        let mut sums = pieces.iter().map(|(.., solutions)| solutions.clone()).collect_vec();
+        let runs = pieces.iter().enumerate().flat_map(|(at, (index, piece, _))| {
+            record.progress[*index].left.iter().map(move |&[first, end]| (at, (piece, first..end)))
+        });
+        let (owners, runs): (Vec<_>, Vec<_>) = runs.unzip();
+        count_units(&runs, checkpoint.done(), threads, self.monitor, |run, number, tally| {
+            if tally.complete {
+                let (at, mut record) = (owners[run], threads::lock(&checkpoint.record));
+                sums[at] += &tally.count;
+                let progress = &mut record.progress[pieces[at].0];
+                progress.solutions = sums[at].to_string();
+                progress.finish(number);
+            }
+        });
+        Ok(())
+    }
+
+    /// What [`Self::counts`] gives, from the units that `checkpoint` has counted. Unless those are all the units
+    /// of the whole count, they are lower bounds.
+    pub fn counts_from(&self, checkpoint: &Checkpoint) -> Result<Counts> {
+        self.require_own(checkpoint)?;
+        let record = checkpoint.record();
+        let complete = record.is_complete() && record.shard[1] == 1;
+        let engine = record.engine.as_ref().and_then(|engine| engine.parse().ok());
+        self.counts_with(crate::Symmetry::ALL, self.breakdown()?, &|_, row| {
+            Ok(Total { tally: Tally { count: Checkpoint::found(&record, row)?, complete }, engine })
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! Translates between a piece of a count as the engines see it and a part as it is stored.
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::record::{Advice, Part, Sets};
+use crate::engines::batch::Options;
+use crate::engines::{ByWalking, Engine, LineSets, Offer, Recipe, Walker, general};
+use crate::error::{Error, Result};
+use crate::model::{Int, Model, Var};
+use crate::number::Number;
+use crate::puzzle::{CellId, Puzzle, Text, Values, expression, scanner};
+use crate::search::units::{Piece, Split};
+use crate::symmetry::cases::Case;
+
+const MOST_VALUES: usize = 100_000;
+
+pub(super) fn number(text: &str) -> Result<Number> {
+    scanner::number(&Text::new("number", text))
+}
+
+pub(super) fn natural(text: &str) -> Result<BigUint> {
+    text.parse().map_err(|_| Error::new(format!("`{text}` is not a count")))
+}
+
+/// The names and numbers that the variables and values of a puzzle's model stand for.
+pub(super) struct Terms<'a> {
+    pub puzzle: &'a Puzzle,
+    pub model: &'a Model,
+}
+
+impl Terms<'_> {
+    fn name(&self, var: Var) -> String {
+        self.puzzle.cells.get(var).map_or("sum", String::as_str).to_owned()
+    }
+
+    fn names(&self, cells: &[Var]) -> String {
+        cells.iter().map(|&cell| self.name(cell)).join(" ")
+    }
+
+    fn var(&self, name: &str) -> Result<Var> {
+        let sum = self.model.sum.filter(|_| name == "sum");
+        sum.map_or_else(|| self.puzzle.cell_named(&Text::new("cell", name)).map(CellId::index), Ok)
+    }
+
+    fn vars(&self, names: &str) -> Result<Vec<Var>> {
+        names.split_whitespace().map(|name| self.var(name)).collect()
+    }
+
+    fn numbers(&self, var: Var, values: &[Int]) -> String {
+        Values::of(values.iter().map(|&value| self.model.number(var, value))).write(Number::to_string)
+    }
+
+    /// A number that the variable cannot stand for gets a value that it cannot take.
+    fn values(&self, var: Var, numbers: &str) -> Result<Vec<Int>> {
+        let numbers = Values::parse(&[Text::new("values", numbers)])?.list(MOST_VALUES);
+        let numbers = numbers.ok_or_else(|| Error::new("a list of values is too long"))?;
+        Ok(numbers.iter().map(|number| self.model.value(var, number).unwrap_or(Int::MIN / 4)).collect())
+    }
+
+    pub fn store(&self, piece: &Piece, row: Option<&Number>) -> Part {
+        let Offer { case, recipe, nanoseconds, .. } = &piece.offer;
+        let (order, options) = match recipe {
+            Recipe::Batch { order, options } => (self.names(order), *options),
+            _ => Default::default(),
+        };
+        let sets = |sets: &LineSets| Sets {
+            lines: sets.lines.iter().map(|line| self.names(line)).collect(),
+            groups: sets.groups.iter().map(|group| group.iter().map(|set| self.numbers(0, set)).collect()).collect(),
+        };
+        Part {
+            row: row.map(Number::to_string),
+            weight: case.weight.to_string(),
+            given: case.pins.iter().map(|(cell, value)| (self.name(cell.index()), value.to_string())).collect(),
+            rules: case.rules.iter().map(|rule| self.puzzle.spell_rule(rule)).collect(),
+            split: piece.split.0.iter().map(|(var, values)| (self.name(*var), self.numbers(*var, values))).collect(),
+            line_sets: piece.counter.line_sets().map(sets),
+            units: piece.units(),
+            advice: Advice {
+                engine: recipe.engine().to_string(),
+                order,
+                lookahead: options.lookahead,
+                microseconds: (nanoseconds / 1e3).clamp(1.0, 1e15) as u64,
+            },
+        }
+    }
+
+    fn case(&self, part: &Part) -> Result<Case> {
+        let mut cell = |name: &Text| self.puzzle.cell_named(name);
+        let pins = part.given.iter().map(|(name, value)| Ok((cell(&Text::new("cell", name))?, number(value)?)));
+        let pins = pins.collect::<Result<_>>()?;
+        let rules = part.rules.iter().map(|rule| expression::rules(&Text::new("rule", rule), &mut cell));
+        Ok(Case { weight: natural(&part.weight)?, pins, rules: rules.flatten_ok().try_collect()?, mirror: None })
+    }
+
+    fn line_sets(&self, sets: &Sets) -> Result<LineSets> {
+        let group = |group: &Vec<String>| group.iter().map(|set| self.values(0, set)).collect();
+        Ok(LineSets {
+            lines: sets.lines.iter().map(|line| self.vars(line)).try_collect()?,
+            groups: sets.groups.iter().map(group).try_collect()?,
+        })
+    }
+
+    /// The planner's own recipe, if this release can follow it.
+    fn advised(&self, advice: &Advice, model: &Model, first: &[Var]) -> Option<Recipe> {
+        let (engine, order) = (advice.engine.parse().ok()?, self.vars(&advice.order).ok()?);
+        match Recipe::new(engine, model, first).ok()? {
+            Recipe::Batch { options, .. } if order.iter().copied().sorted().eq(0..model.cells) => {
+                Some(Recipe::Batch { order, options: Options { lookahead: advice.lookahead, ..options } })
+            }
+            recipe => Some(recipe),
+        }
+    }
+
+    /// Makes a stored part ready for `engine`, or else for the one advised. `None` if it plainly has no solution.
+    pub fn restore(&self, part: &Part, engine: Option<Engine>, memory: u64) -> Result<Option<Piece>> {
+        let case = self.case(part)?;
+        let Some(model) = general::tightened(case.model(self.model)?) else { return Ok(None) };
+        let split = part
+            .split
+            .iter()
+            .map(|(name, numbers)| self.var(name).and_then(|var| Ok((var, self.values(var, numbers)?))));
+        let split = Split(split.try_collect()?);
+        let sets = part.line_sets.as_ref().map(|sets| self.line_sets(sets)).transpose()?;
+        let mut sizes = split.0.iter().map(|(_, values)| values.len() as u64).chain(sets.iter().map(LineSets::parts));
+        if sizes.try_fold(1, u64::checked_mul) != Some(part.units) {
+            return Err(Error::new("a part has not the number of units that it states"));
+        }
+
+        let (first, nanoseconds) = (split.vars(), part.advice.microseconds as f64 * 1e3);
+        let piece = |recipe| {
+            let offer = Offer { case: case.clone(), model: model.clone(), recipe, splits: Vec::new(), nanoseconds };
+            Piece::new(offer, split.clone(), memory)
+        };
+        let advised = self.advised(&part.advice, &model, &first);
+        let mut piece = match (engine, advised) {
+            (None, advised) => advised.and_then(|recipe| piece(recipe).ok()).map_or_else(|| piece(Recipe::General), Ok),
+            (Some(engine), Some(recipe)) if recipe.engine() == engine => piece(recipe),
+            (Some(engine), _) => piece(Recipe::new(engine, &model, &first)?),
+        }?;
+        piece.counter = match sets {
+            _ if piece.counter.line_sets() == sets.as_ref() => piece.counter,
+            Some(sets) => Box::new(ByWalking(Walker::new(engine.filter(|&own| own != Engine::Sets), &model)?, sets)),
+            None => Box::new(crate::engines::Undivided(piece.counter)),
+        };
+        Ok(Some(piece))
+    }
+}

@@ -1,0 +1,205 @@
+//! Estimates a count, and the time that it would take, from random samples of the search.
+//!
+//! Each round sends a thinned-out search down the tree of every case, which gives an unbiased figure (Knuth's
+//! estimator, with many nodes a level). The interval comes from the spread of independent rounds. Their mean is
+//! skewed to the right, so Student's interval is taken on a logarithmic scale.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use itertools::Itertools;
+use num_traits::ToPrimitive;
+
+use super::open::Scope;
+use super::units::{self, Piece, Split};
+use super::{Search, threads};
+use crate::chance::Chance;
+use crate::engines::{Engine, Offer, Sampler, Survey};
+use crate::error::Result;
+use crate::model::Model;
+use crate::monitor::{Monitor, Quiet};
+use crate::puzzle::Puzzle;
+
+const ROUNDS: u64 = 30;
+/// Student's t for 95%, with one degree of freedom less than there are rounds.
+const STUDENT: f64 = 2.045;
+/// With fewer rounds that reach a solution, their spread means nothing.
+const FEWEST_HITS: usize = 10;
+/// The nanoseconds of work for all the rounds. A count that takes no longer is simply made.
+const SAMPLING: f64 = 4e8;
+/// If that count has not ended by then, its price was wrong.
+const PATIENCE: Duration = Duration::from_millis(1_200);
+/// Real units of about this many nanoseconds are timed, for this long in all.
+const TIMED_UNIT: f64 = 2e6;
+const TIMING: Duration = Duration::from_millis(350);
+
+/// About how many solutions a puzzle has. It prints itself through [`Answer`](crate::Answer).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The number of all solutions, which may be infinite.
+    pub count: f64,
+    /// The lower end of a 95% interval.
+    pub low: f64,
+    /// Its upper end. Where too few samples reached a solution, it is the number of all arrangements.
+    pub high: f64,
+    /// About how long the real count would take, with the same threads on the same machine.
+    pub seconds: f64,
+    pub(crate) basis: Basis,
+    pub(crate) puzzle: Puzzle,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) threads: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    Counted,
+    Sampled,
+    TooFewHits,
+}
+
+type Clock<'a> = &'a (dyn Fn() -> Duration + Sync);
+
+struct Until<'a>(Clock<'a>, Duration, &'a dyn Monitor);
+
+impl Monitor for Until<'_> {
+    fn should_stop(&self) -> bool {
+        self.0() > self.1 || self.2.should_stop()
+    }
+}
+
+/// The mean of the rounds and its interval, unless too few of them found anything.
+fn interval(rounds: &[f64]) -> (f64, Option<[f64; 2]>) {
+    let size = rounds.len() as f64;
+    let mean = rounds.iter().sum::<f64>() / size;
+    let variance = rounds.iter().map(|round| (round / mean - 1.0).powi(2)).sum::<f64>() / (size - 1.0);
+    let factor = (STUDENT * (variance / size).sqrt()).exp();
+    let is_sound = rounds.iter().filter(|&&round| round > 0.0).count() >= FEWEST_HITS && factor.is_finite();
+    (mean, is_sound.then_some([mean / factor, mean * factor]))
+}
+
+impl Search<'_> {
+    /// Estimates the number of all solutions, in a second or two. The samples depend on `seed` alone.
+    /// `clock` tells the time since any fixed moment, for [`Estimate::seconds`].
+    ///
+    /// ```
+    /// let start = std::time::Instant::now();
+    /// let estimate = loshu::Puzzle::builtin("star:14")?.search().estimate(0, || start.elapsed())?;
+    /// assert!((0.9..1.1).contains(&(estimate.count / (28.0 * 15_278_390.0))));
+    /// # Ok::<(), loshu::Error>(())
+    /// ```
+    pub fn estimate(&self, seed: u64, clock: impl Fn() -> Duration + Sync) -> Result<Estimate> {
+        self.validate()?;
+        let (start, threads) = (clock(), self.thread_count());
+        let known = |count: f64, engine| Estimate {
+            count,
+            low: count,
+            high: count,
+            seconds: clock().saturating_sub(start).as_secs_f64(),
+            basis: Basis::Counted,
+            puzzle: self.puzzle.clone(),
+            engine,
+            threads,
+        };
+        let puzzle = match self.scope(1)? {
+            Scope::Finite(puzzle) => puzzle,
+            Scope::Empty => return Ok(known(0.0, None)),
+            Scope::Infinite(_) => return Ok(known(f64::INFINITY, None)),
+        };
+        let model = Model::new(&puzzle)?;
+        let (engine, mut offers) = Survey::new(&puzzle, &model, self.monitor)?.choose(self.engine, false)?;
+        let planned = known(0.0, Some(engine));
+        if Offer::cost(&offers) < SAMPLING {
+            let until = Until(&clock, clock() + PATIENCE, self.monitor);
+            let tally = units::count_all(offers.clone(), threads, self.memory / threads as u64, &until)?;
+            if let Some(count) = tally.count.to_f64().filter(|_| tally.complete) {
+                return Ok(known(count, Some(engine)));
+            }
+        }
+        let (rounds, nanoseconds) = self.rounds(&offers, seed, SAMPLING)?;
+        if nanoseconds > 0.0 && matches!(engine, Engine::Batch | Engine::General) {
+            let correction = nanoseconds.min(1e300) / Offer::cost(&offers);
+            offers.iter_mut().for_each(|offer| offer.nanoseconds *= correction);
+        }
+        let (count, interval) = interval(&rounds);
+        let [low, high] = interval.unwrap_or([f64::from(count > 0.0), model.arrangements().max(count)]);
+        let basis = if interval.is_some() { Basis::Sampled } else { Basis::TooFewHits };
+        Ok(Estimate { count, low, high, basis, seconds: planned.seconds + self.timed(offers, &clock)?, ..planned })
+    }
+
+    /// Independent estimates of the count, which take about `nanoseconds` in all; and any price that they suggest.
+    fn rounds(&self, offers: &[Offer], seed: u64, nanoseconds: f64) -> Result<(Vec<f64>, f64)> {
+        let (samplers, total) = (offers.iter().map(Sampler::new).collect_vec(), Offer::cost(offers));
+        let mut chance = Chance::new(seed);
+        let seeds = (0..ROUNDS).map(|_| chance.bits()).collect_vec();
+        let rounds = Mutex::new(vec![(0.0, 0.0); ROUNDS as usize]);
+        threads::share(self.thread_count(), ROUNDS, |round| {
+            let mut chance = Chance::new(seeds[round as usize]);
+            let sums = offers.iter().zip(&samplers).fold((0.0, 0.0), |(count, price), (offer, sampler)| {
+                let effort = nanoseconds / ROUNDS as f64 * offer.nanoseconds / total;
+                let [solutions, nanoseconds] = sampler.guess(effort, &mut chance, self.monitor);
+                (count + offer.case.weight.to_f64().unwrap_or(f64::MAX) * solutions, price + nanoseconds)
+            });
+            threads::lock(&rounds)[round as usize] = sums;
+            !self.monitor.should_stop()
+        });
+        let (counts, prices): (Vec<f64>, Vec<f64>) = threads::lock(&rounds).iter().copied().unzip();
+        self.monitor.check().map(|()| (counts, prices.iter().sum::<f64>() / ROUNDS as f64))
+    }
+
+    /// The seconds that counting would take: the planner's price, corrected by timing some real, small units.
+    fn timed(&self, offers: Vec<Offer>, clock: Clock) -> Result<f64> {
+        let (total, threads) = (Offer::cost(&offers), self.thread_count());
+        let piece = |offer: Offer| {
+            let is_long = |now: f64, then: f64| offer.nanoseconds / now > 5.0 * TIMED_UNIT && then < 1e15;
+            let split = Split::new(&offer.model, &offer.splits, is_long);
+            Piece::new(offer, split, self.memory / threads as u64)
+        };
+        let pieces: Vec<_> = offers.into_iter().map(piece).try_collect()?;
+        let (start, mut chance, mut priced) = (clock(), Chance::new(0), 0.0);
+        let until = Until(clock, start + TIMING, &Quiet(self.monitor));
+        // Whichever piece has had least time for its price is next, so that the sample is a fair one.
+        let mut spent = vec![0.0; pieces.len()];
+        while !until.should_stop() && priced < total {
+            let share = |index: &usize| spent[*index] / pieces[*index].offer.nanoseconds;
+            let Some(index) = (0..pieces.len()).min_by(|a, b| share(a).total_cmp(&share(b))) else { break };
+            let piece = &pieces[index];
+            let is_done = piece.count(chance.bits() % piece.units(), &until).complete;
+            let price = if is_done { piece.offer.nanoseconds / piece.units() as f64 } else { 0.0 };
+            (spent[index], priced) = (spent[index] + price, priced + price);
+        }
+        // Where hardly a unit was finished, or hardly one was alive, the price is the better guide.
+        let pace = if priced > 0.0 { clock().saturating_sub(start).as_nanos() as f64 / priced } else { 1.0 };
+        let units: f64 = pieces.iter().map(|piece| piece.units() as f64).sum();
+        Ok(total * pace.clamp(0.1, 10.0) / 1e9 / units.min(threads as f64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::PuzzleBuilder;
+    use crate::monitor::Unwatched;
+
+    /// The counts are OEIS A200720, A145692, A006052 and A342467, times the order of each group.
+    #[test]
+    fn the_interval_holds_the_true_count_about_as_often_as_it_claims() {
+        let figures = [
+            ("star:11", None, 22.0 * 53_528.0),
+            ("polygon:11x3", None, 22.0 * 36_128.0),
+            ("square:4", Some(Engine::General), 8.0 * 880.0),
+            ("triangle:6", Some(Engine::Sets), 82_944.0 * 13_123.0),
+        ];
+        let mut held = Vec::new();
+        for (name, engine, truth) in figures {
+            let puzzle = PuzzleBuilder::builtin(name).unwrap().build().unwrap();
+            let model = Model::new(&puzzle).unwrap();
+            let offers = Survey::new(&puzzle, &model, &Unwatched).unwrap().choose(engine, false).unwrap().1;
+            let intervals =
+                (0..50).map(|seed| interval(&puzzle.search().rounds(&offers, seed, 1e7).unwrap().0).1.unwrap());
+            held.push(intervals.filter(|[low, high]| (low..=high).contains(&&truth)).count());
+        }
+        // Of 200 honest intervals, fewer than 181 or all hold about once in 300 tries.
+        assert!((181..200).contains(&held.iter().sum::<usize>()), "{held:?} of 50");
+    }
+}
