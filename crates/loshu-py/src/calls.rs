@@ -24,7 +24,6 @@ pub fn raised(error: loshu::Error) -> PyErr {
 pub struct Options {
     #[pyo3(default)]
     up_to: Option<String>,
-    #[pyo3(default)]
     complement: bool,
     #[pyo3(default)]
     by: Option<String>,

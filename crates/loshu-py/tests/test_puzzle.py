@@ -116,7 +116,7 @@ def test_a_count_that_is_cut_short_is_never_an_int():
 
 @pytest.mark.parametrize("call", [Puzzle.count, lambda puzzle: next(puzzle.solutions())])
 def test_a_long_call_lets_other_threads_run_and_answers_to_ctrl_c(call):
-    # The lines of a pandiagonal square of order 6 have no solution, which a search would take years to show.
+    # A search of this figure finds nothing for a very long time.
     puzzle = Puzzle.builtin("square:6:pandiagonal", values="1..37", rules="r1c1 + r4c4 < r2c2")
 
     def interrupt():

@@ -5,10 +5,9 @@
 """
 
 from . import _core
+from . import dask as dask
 from ._answers import Answer, Book, Sheet, Solution, Verdict
 from ._puzzle import Puzzle
 
-__all__ = ["Answer", "Book", "Puzzle", "Sheet", "Solution", "Verdict", "dask"]
+__all__ = ["Answer", "Book", "Puzzle", "Sheet", "Solution", "Verdict"]
 __version__ = _core.VERSION
-
-from . import dask

@@ -31,7 +31,7 @@ def options(effort: Effort, **question: object) -> dict[str, object]:
             raise TypeError(f"unexpected keyword argument {name!r}")
         if isinstance(value, int | float) and not value > 0:
             raise ValueError(f"`{name}` must be more than 0")
-    return {**effort, **question}
+    return {"complement": False, **effort, **question}
 
 
 def changed(changes: Changes) -> list[tuple[str, str, str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 from collections.abc import Callable
@@ -55,8 +56,8 @@ def count(
     wanted = sorted(set(range(1, total + 1)) - {shard.position()[0] for shard in kept.values()})
     report = progress if callable(progress) else _print_progress if progress else lambda *_: None
     report(len(finished), total)
-    task = {"puzzle": puzzle, "question": question, "plan": plan.to_json(), "total": total}
-    futures = client.map(_count_shard, wanted, **task, retries=retries, pure=False)
+    task = functools.partial(_count_shard, puzzle=puzzle, question=question, plan=plan.to_json(), total=total)
+    futures = client.map(task, wanted, retries=retries, pure=False)
     try:
         for _, (index, text) in as_completed(futures, with_results=True):
             path = Path(folder or "", f"shard-{index:0{len(str(total))}}-of-{total}.json")
