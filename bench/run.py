@@ -16,6 +16,7 @@ from pathlib import Path
 import counting
 import long_counts
 import tasks
+import web
 
 PAGE = Path("docs/performance.md")
 
@@ -40,6 +41,7 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "checkpoints": long_counts.checkpoints,
     "shards": long_counts.shards,
     "estimates": long_counts.estimates,
+    "page": web.page,
     "reading": counting.reading,
     "solving": tasks.solving,
     "commands": tasks.commands,

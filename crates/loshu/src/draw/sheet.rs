@@ -145,8 +145,7 @@ impl Sheet {
     }
 
     /// The pages, each as SVG.
-    #[cfg_attr(not(feature = "print"), expect(dead_code))]
-    pub(super) fn pages(&self) -> impl Iterator<Item = String> {
+    pub fn pages(&self) -> impl Iterator<Item = String> {
         let size = if self.paper == Paper::A4 { [595.0, 842.0] } else { [612.0, 792.0] };
         let (width, widest) = (size[0] - 2.0 * MARGIN, self.widest_label());
         let usual =

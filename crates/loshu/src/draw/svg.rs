@@ -123,3 +123,16 @@ impl Scene {
         format!("{shapes}<g text-anchor=\"middle\">\n{}</g>\n", labels.chain(totals).collect::<String>())
     }
 }
+
+#[cfg(feature = "page")]
+impl Scene {
+    /// The figure with empty cells, in the colours of the page that it stands in. Its only text is numbers.
+    pub(crate) fn backdrop(&self, puzzle: &crate::Puzzle) -> String {
+        let labels = puzzle.labels([]).into_iter().map(|label| Label { text: String::new(), ..label }).collect_vec();
+        let drawn = self.draw(&labels, 1.0).replace(INK, "var(--ink)").replace(SHADE, "var(--shade)");
+        let drawn = drawn.replace("#fff", "var(--card)");
+        let drawn = drawn.replacen("<g fill", if self.is_tangled { "<g class=\"tangled\" fill" } else { "<g fill" }, 1);
+        let [width, height] = self.size.map(|size| size * UNIT);
+        format!("<svg viewBox=\"0 0 {width:.1} {height:.1}\" aria-hidden=\"true\">{drawn}</svg>")
+    }
+}

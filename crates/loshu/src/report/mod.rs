@@ -10,6 +10,8 @@ mod funnel;
 mod hints;
 mod json;
 mod listing;
+#[cfg(feature = "page")]
+mod page;
 mod puzzle;
 mod sheets;
 mod symmetries;

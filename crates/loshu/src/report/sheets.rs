@@ -85,7 +85,14 @@ impl Puzzle {
         Sheet { scene, sections: vec![section], footer: String::new(), paper: Default::default(), per_page: None }
     }
 
-    fn known_sum(&self) -> Option<String> {
+    /// The givens, with the other cells empty unless the instruction speaks of them by name.
+    pub(super) fn blank_labels(&self) -> Vec<Label> {
+        let is_named = self.extras().iter().any(|extra| !extra.starts_with("no number"));
+        let blank = |label: Label| if label.role == Role::Frame && !is_named { Label::default() } else { label };
+        self.labels([]).into_iter().map(blank).collect()
+    }
+
+    pub(super) fn known_sum(&self) -> Option<String> {
         self.stated_sum().cloned().or_else(|| crate::algebra::forced_sum(self)).map(|sum| self.spell(&sum))
     }
 
@@ -104,9 +111,15 @@ impl Puzzle {
     }
 }
 
-#[cfg(feature = "print")]
 impl Sheet {
+    pub(super) fn with_key(mut self, panels: Vec<Panel>) -> Self {
+        let title = format!("{}: answers", self.sections[0].title);
+        self.sections.push(Section { title, text: String::new(), panels, is_key: true });
+        self
+    }
+
     /// The contents of a file in `format`, which must be SVG, PNG or PDF.
+    #[cfg(feature = "print")]
     pub fn render(&self, format: super::Format) -> crate::Result<Vec<u8>> {
         use super::Format::{Pdf, Png, Svg};
         format.require(&[Svg, Png, Pdf], "a drawing")?;
@@ -144,9 +157,6 @@ impl Book {
     /// The puzzles, then the key.
     pub(super) fn panels(&self) -> [Vec<Panel>; 2] {
         let puzzle = &self.puzzle;
-        // Names are shown only where the instruction speaks of them.
-        let is_named = puzzle.extras().iter().any(|extra| !extra.starts_with("no number"));
-        let blank = |label: Label| if label.role == Role::Frame && !is_named { Label::default() } else { label };
         let (mut puzzles, key): (Vec<_>, Vec<_>) = self
             .exercises
             .iter()
@@ -161,7 +171,7 @@ impl Book {
                 let caption = format!("{number}. {caption}");
                 let task = Panel {
                     caption: if self.open.is_some() { String::new() } else { caption.clone() },
-                    labels: given.labels([]).into_iter().map(blank).collect(),
+                    labels: given.blank_labels(),
                 };
                 (task, Panel { caption, labels: given.labels(exercise.solution.values.iter().map(Some)) })
             })
@@ -177,12 +187,9 @@ impl Book {
         let ([puzzles, key], (sum, rest)) = (self.panels(), self.task());
         let mut sheet = self.puzzle.sheet_of(sum, puzzles);
         sheet.sections[0].text += &rest;
-        sheet.sections.push(Section {
-            title: format!("{}: answers", sheet.sections[0].title),
-            text: String::new(),
-            panels: key,
-            is_key: true,
-        });
-        Sheet { footer: if self.open.is_some() { String::new() } else { format!("seed {}", self.seed) }, ..sheet }
+        Sheet {
+            footer: if self.open.is_some() { String::new() } else { format!("seed {}", self.seed) },
+            ..sheet.with_key(key)
+        }
     }
 }

@@ -7,12 +7,18 @@ use super::sealed::{Json, Sealed};
 use super::words::{convention, wrapped};
 use super::{Answer, Style};
 use crate::draw::terminal::Sketcher;
+use crate::puzzle::verify::Problem;
 use crate::search::Verdict;
+
+impl Problem {
+    pub(super) fn json(&self) -> serde_json::Value {
+        json!({"cells": self.cells, "text": self.text})
+    }
+}
 
 impl Sealed for Verdict {
     fn json(&self) -> Json {
-        let problems: Vec<_> =
-            self.problems.iter().map(|problem| json!({"cells": problem.cells, "text": problem.text})).collect();
+        let problems: Vec<_> = self.problems.iter().map(Problem::json).collect();
         let mut answer = json!({"valid": self.is_valid(), "problems": problems});
         if let Some(smallest) = &self.smallest {
             answer["sum"] = json!(self.puzzle.sum_of(&self.entries).as_ref().map(Exact));

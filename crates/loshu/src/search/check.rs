@@ -63,6 +63,13 @@ impl Puzzle {
         .with_help(format!("give them in the order {order}, with `_` for a blank")))
     }
 
+    /// The same puzzle with the sum stated if the figure forces it, so that a wrong line is measured against that.
+    pub(crate) fn aimed(&self) -> Self {
+        let forced = crate::algebra::forced_sum(&Self { given: vec![None; self.cells.len()], ..self.clone() });
+        let allowed = forced.filter(|sum| self.sums().is_some_and(|sums| sums.contains(sum)));
+        allowed.iter().fold(self.clone(), Self::with_sum)
+    }
+
     /// The same puzzle with the entries given.
     pub(crate) fn with_entries(&self, entries: &[Option<Number>]) -> Self {
         let filled = self.cell_ids().zip(entries).filter_map(|(cell, entry)| Some((cell, entry.as_ref()?)));
@@ -83,10 +90,7 @@ impl Search<'_> {
         let puzzle = self.puzzle;
         self.validate()?;
         puzzle.require_entries(entries)?;
-        let forced = crate::algebra::forced_sum(&Puzzle { given: vec![None; entries.len()], ..puzzle.clone() });
-        let aimed = forced.filter(|sum| puzzle.sums().is_some_and(|sums| sums.contains(sum)));
-        let mut problems =
-            aimed.map_or_else(|| puzzle.problems(entries), |sum| puzzle.clone().with_sum(&sum).problems(entries));
+        let mut problems = puzzle.aimed().problems(entries);
         let mut smallest = None;
         match entries.iter().cloned().collect::<Option<Vec<_>>>() {
             _ if !problems.is_empty() => {}

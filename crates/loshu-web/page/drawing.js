@@ -1,0 +1,115 @@
+// The editor in which a figure is drawn: cells on a grid of dots, joined into lines.
+
+import { ARROWS, byId, enable, make, onPress } from "page/elements.js";
+import { NO_PUZZLE, change, state } from "page/state.js";
+
+const [COLUMNS, ROWS] = [11, 9];
+const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"];
+
+/**
+ * Cells and lines are lists of places on the grid, numbered in reading order.
+ * @param {string} list
+ */
+function places(list) {
+  const numbers = list.split(".").filter(Boolean).map(Number);
+  return [...new Set(numbers)].filter((place) => Number.isInteger(place) && place >= 0 && place < COLUMNS * ROWS);
+}
+
+const cells = () => places(state.cells).sort((a, b) => a - b).slice(0, NAMES.length);
+const onCells = (/** @type {string} */ list) => places(list).filter((place) => cells().includes(place));
+const lines = () => state.lines.split("-").map(onCells).filter((line) => line.length > 0);
+const name = (/** @type {number} */ place) => NAMES[cells().indexOf(place)] ?? "";
+const written = (/** @type {number[][]} */ some) => some.map((line) => line.join(".")).join("-");
+const toggled = (/** @type {number[]} */ list, /** @type {number} */ place) =>
+  list.includes(place) ? list.filter((other) => other !== place) : [...list, place];
+
+export const hasLines = () => lines().length > 0;
+
+/**
+ * The drawing as a puzzle file. It goes in as a picture, which is forgiven its stretch and rounding.
+ * @param {"straight"} [inferred] Lines in place of those drawn.
+ */
+export function puzzleFile(inferred) {
+  const picture = Array.from({ length: ROWS }, (_, row) =>
+    Array.from({ length: COLUMNS }, (_, column) => name(row * COLUMNS + column) || " ").join(" ").trimEnd(),
+  );
+  const own = lines().map((line) => line.map(name).join(" "));
+  return JSON.stringify({ title: "My figure", cells: cells().map(name), lines: inferred ?? own, picture }, null, 1);
+}
+
+/** @param {number[][]} found Lines, as the cells' numbers in order. */
+export function addLines(found) {
+  const all = [...lines(), ...found.map((line) => line.map((cell) => cells()[cell]))];
+  const unique = new Map(all.map((line) => [[...line].sort().join(), line]));
+  change({ ...NO_PUZZLE, lines: written([...unique.values()]), joining: "" });
+}
+
+/** @param {number} place */
+function press(place) {
+  if (state.tool === "join") {
+    if (name(place)) change({ joining: toggled(onCells(state.joining), place).join(".") });
+  } else if (name(place) || cells().length < NAMES.length) {
+    const kept = lines().map((line) => line.filter((other) => other !== place));
+    change({ ...NO_PUZZLE, cells: toggled(cells(), place).join("."), lines: written(kept), joining: "" });
+  }
+}
+
+const strokes = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+const dots = Array.from({ length: COLUMNS * ROWS }, (_, place) =>
+  make("button", {
+    tabIndex: place ? -1 : 0,
+    onclick: () => press(place),
+    onfocus: () => dots.forEach((dot, other) => (dot.tabIndex = other === place ? 0 : -1)),
+    onkeydown(event) {
+      const [across, down] = ARROWS[event.key] ?? [0, 0];
+      const column = (place % COLUMNS) + across;
+      if (across || down) event.preventDefault();
+      if (column >= 0 && column < COLUMNS) dots[place + across + down * COLUMNS]?.focus();
+    },
+  }),
+);
+
+/**
+ * @param {number[]} line
+ * @param {string} kind
+ */
+function stroke(line, kind) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", "polyline");
+  element.setAttribute("points", line.map((place) => [(place % COLUMNS) + 0.5, Math.floor(place / COLUMNS) + 0.5]).join(" "));
+  element.setAttribute("class", kind);
+  return element;
+}
+
+export function showDrawing() {
+  const joining = onCells(state.joining);
+  dots.forEach((dot, place) => {
+    const where = `row ${Math.floor(place / COLUMNS) + 1}, column ${(place % COLUMNS) + 1}`;
+    dot.textContent = name(place);
+    dot.ariaLabel = name(place) ? `Cell ${name(place)}, ${where}` : `Empty, ${where}`;
+    dot.ariaPressed = String(state.tool === "join" ? joining.includes(place) : name(place) !== "");
+    dot.classList.toggle("chosen", joining.includes(place));
+  });
+  strokes.replaceChildren(...lines().map((line) => stroke(line, "")), stroke(joining, "chosen"));
+  const chips = lines().map((line, index) => {
+    const onclick = () => {
+      change({ ...NO_PUZZLE, lines: written(lines().filter((_, other) => other !== index)) });
+      byId("finish-line").focus();
+    };
+    const names = line.map(name).join(" ");
+    return make("button", { ariaLabel: `Remove line ${names}`, onclick }, `${names} ✕`);
+  });
+  byId("drawn-lines").replaceChildren(...chips);
+  byId("draw-help").textContent =
+    state.tool === "join"
+      ? "Press the cells of one line in turn, then Finish line."
+      : `Press a dot to place a cell, or a cell to take it away. There is room for ${NAMES.length}.`;
+  enable("finish-line", joining.length > 0);
+  enable("straight", cells().length > 2);
+}
+
+strokes.setAttribute("viewBox", `0 0 ${COLUMNS} ${ROWS}`);
+strokes.ariaHidden = "true";
+byId("canvas").style.setProperty("--columns", String(COLUMNS));
+byId("canvas").append(strokes, ...dots);
+onPress("finish-line", () => addLines([onCells(state.joining).map((place) => cells().indexOf(place))]));
+onPress("wipe", () => change({ ...NO_PUZZLE, tool: "place", cells: "", lines: "", joining: "" }));

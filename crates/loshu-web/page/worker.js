@@ -1,0 +1,19 @@
+// Runs the library. The first message is its bytes, and each later one a question.
+
+/** @type {Promise<unknown> | undefined} */
+let loaded;
+
+Object.assign(self, { report_progress: (/** @type {number} */ done) => postMessage({ done }) });
+
+onmessage = async (/** @type {MessageEvent<ArrayBuffer | [string, string]>} */ { data }) => {
+  if (!Array.isArray(data)) {
+    loaded = wasm_bindgen({ module_or_path: data });
+    return;
+  }
+  try {
+    await loaded;
+    postMessage(JSON.parse(wasm_bindgen.ask(...data)));
+  } catch (cause) {
+    postMessage({ error: `error: the search broke off, perhaps for want of memory (${cause})`, broken: true });
+  }
+};

@@ -1,0 +1,92 @@
+//! One function for each thing that the page asks.
+
+use loshu::{Answer, Book, Difficulty, Error, FAMILIES, Monitor, Puzzle, Result, Style, Symmetry};
+use serde_json::{Value, json};
+
+use crate::state::{State, chosen, whole};
+use crate::steps;
+
+pub fn answer(question: &str, state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    match question {
+        "figures" => {
+            Ok(FAMILIES.iter().map(|it| json!({"example": it.example, "description": it.description})).collect())
+        }
+        "view" => view(state),
+        "solve" => steps::solution(state, monitor),
+        "count" => Ok(parsed(
+            &state.filled()?.search().up_to(chosen(&state.up_to)?.unwrap_or_default()).monitor(monitor).counts()?,
+        )),
+        "hint" => hint(state, monitor),
+        "explain" => {
+            let explanation = state.filled()?.search().monitor(monitor).explain(None)?;
+            Ok(explanation.to_text(Style::new(state.width, false)).into())
+        }
+        "generate" => generate(state, monitor),
+        "print" => print(state, monitor),
+        "svg" => {
+            let puzzle = state.puzzle()?;
+            Ok(puzzle.page_drawing(&state.typed(&puzzle).collect::<Result<Vec<_>>>()?).to_svg().into())
+        }
+        "toml" => Ok(state.puzzle()?.to_toml().into()),
+        _ => Err(Error::new(format!("there is no question `{question}`"))),
+    }
+}
+
+/// The answer's JSON, in which the page can read every number without rounding it.
+fn parsed(answer: &impl Answer) -> Value {
+    serde_json::from_str(&answer.to_json()).unwrap_or_default()
+}
+
+fn view(state: &State) -> Result<Value> {
+    let puzzle = state.puzzle()?;
+    let typed: Vec<_> = state.typed(&puzzle).collect();
+    let mut view = puzzle.page_view(&typed.iter().map(|entry| entry.clone().ok().flatten()).collect::<Vec<_>>());
+    let unreadable = typed.iter().zip(puzzle.cells());
+    let unreadable =
+        unreadable.filter_map(|(entry, cell)| Some(json!({"cells": [cell], "text": entry.as_ref().err()?.message()})));
+    if let Some(problems) = view["problems"].as_array_mut() {
+        problems.extend(unreadable);
+    }
+    Ok(view)
+}
+
+/// The page keeps no pencil marks, so a hint goes on until it can fill a cell.
+fn hint(state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    let mut hints = parsed(&state.filled()?.search().monitor(monitor).walk_through()?);
+    let places = |step: &Value| step["place"].as_object().is_some_and(|place| !place.is_empty());
+    if let Some(steps) = hints["steps"].as_array_mut()
+        && let Some(first) = steps.iter().position(places)
+    {
+        steps.truncate(first + 1);
+        hints["text"] = "".into();
+    }
+    Ok(hints)
+}
+
+fn book(figure: &Puzzle, state: &State, number: Option<usize>, monitor: &dyn Monitor) -> Result<Book> {
+    let (difficulty, seed) = (chosen(&state.difficulty)?, whole(&state.seed, "the seed")?.unwrap_or(0));
+    let search = figure.search().up_to(Symmetry::visible_in(figure)).monitor(monitor);
+    search.generate(difficulty.unwrap_or(Difficulty::Medium), number, seed)
+}
+
+fn generate(state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    let figure = state.figure()?;
+    let book = book(&figure, state, None, monitor)?;
+    let given = book.exercises()[0].given.iter().zip(figure.cells());
+    let given = given.filter_map(|(value, cell)| Some(format!("{cell}={}", figure.page_number(value.as_ref()?))));
+    let sum = book.exercises()[0].solution.sum.as_ref().map(|sum| figure.page_number(sum));
+    Ok(json!({"given": given.collect::<Vec<_>>().join(","), "sum": sum.unwrap_or_default()}))
+}
+
+/// The pages of a sheet: the puzzle at hand or, with a number, that many new ones.
+fn print(state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    let sheet = match whole(&state.number, "the number of puzzles")? {
+        Some(number) => book(&state.figure()?, state, Some(number), monitor)?.sheet(),
+        None => {
+            let puzzle = state.puzzle()?;
+            let solution = puzzle.search().monitor(monitor).solve()?;
+            puzzle.page_worksheet(&solution.ok_or_else(|| Error::new("there is no solution to print as the key"))?)
+        }
+    };
+    Ok(sheet.paper(chosen(&state.paper)?.unwrap_or_default()).pages().collect())
+}

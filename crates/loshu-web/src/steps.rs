@@ -1,0 +1,63 @@
+//! Finds the solution with a given number, so that the page can step through them and keep nothing.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use loshu::{Format, Monitor, Result, Search, Solution, Style};
+use serde_json::{Value, json};
+
+use crate::state::{State, chosen};
+
+/// If there are no more than this, and they are found within so many looks at the monitor, they come sorted.
+const FEW: usize = 2_000;
+const LOOKS: usize = 60;
+
+struct Brief(AtomicUsize);
+
+impl Monitor for Brief {
+    fn should_stop(&self) -> bool {
+        self.0.fetch_add(1, Ordering::Relaxed) >= LOOKS
+    }
+}
+
+fn few(search: &Search) -> Option<Vec<Solution>> {
+    let (mut solutions, brief) = (search.solutions().ok()?, Brief(AtomicUsize::new(0)));
+    let mut all: Vec<_> = std::iter::from_fn(|| solutions.next_watched(&brief)).take(FEW + 1).collect();
+    all.sort();
+    solutions.is_done().then_some(all)
+}
+
+/// The first `wanted` solutions in an order that is always the same, or all of them; and whether that is all.
+fn first(search: &Search, wanted: usize) -> Result<(Vec<Solution>, bool)> {
+    if let Some(all) = few(search) {
+        return Ok((all, true));
+    }
+    // `solve` comes first because it alone finds a solution of a large figure.
+    let mut some = Vec::from_iter(search.solve()?);
+    if wanted > 1 && !some.is_empty() {
+        search.clone().sorted(false).limit(wanted).list(|solution| {
+            some.extend((!some.contains(&solution)).then_some(solution));
+            some.len() < wanted
+        })?;
+    }
+    let is_all = some.len() < wanted;
+    Ok((some, is_all))
+}
+
+pub fn solution(state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    let puzzle = state.filled()?;
+    let search = puzzle.search().up_to(chosen(&state.up_to)?.unwrap_or_default()).monitor(monitor);
+    search.validate()?;
+    let (solutions, is_all) = first(&search, state.index.saturating_add(1))?;
+    let index = state.index.min(solutions.len().saturating_sub(1));
+    let Some(solution) = solutions.get(index) else {
+        let mut json = String::new();
+        search.limit(1).write(Format::Json, Style::default(), |piece| {
+            json += piece;
+            true
+        })?;
+        let reason = serde_json::from_str::<Value>(&json).unwrap_or_default()["reason"].take();
+        return Ok(json!({"values": null, "reason": reason, "doubts": puzzle.doubts()}));
+    };
+    let values: Vec<_> = solution.values.iter().map(|value| puzzle.page_number(value)).collect();
+    Ok(json!({"values": values, "index": index, "total": is_all.then_some(solutions.len())}))
+}
