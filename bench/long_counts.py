@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
+import json
 import statistics
 import tempfile
+import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -36,23 +40,33 @@ def checkpoints() -> Iterator[Row]:
         yield [kind, f"{min(own):.3f} s", f"{min(own) / min(times['plain']) - 1:+.1%}"]
 
 
+def unstarted(shard: str) -> str:
+    """A finished shard as it was just after planning, by the format in docs/long-counts.md."""
+    file = json.loads(shard) | {"complete": False}
+    del file["checksum"]
+    for part in file["progress"]:
+        part.update(left=[part["own"]] if part["own"][0] < part["own"][1] else [], solutions="0")
+    checksum = zlib.crc32(json.dumps(file, sort_keys=True, separators=(",", ":")).encode())
+    return json.dumps(file | {"checksum": f"{checksum:08x}"})
+
+
 def shards() -> Iterator[Row]:
-    """The time to plan is that of a shard with no units. A shard's own work is timed by resuming it."""
-    yield ["`star:13`", "planning, each", "whole", "64 shards", "shards ÷ whole", "slowest ÷ mean"]
-    planning, whole, each = [], [], [[0.0] * ROUNDS for _ in range(64)]
+    """Each shard is timed from a checkpoint that holds its plan, less a run that is stopped before its first unit."""
+    yield ["figure", "whole", "64 shards", "shards ÷ whole", "slowest ÷ mean"]
+    positions = ["1/1", *(f"{index}/64" for index in range(1, 65))]
+    plans = {position: unstarted(count("star:13", "--shard", position).out) for position in positions}
+    times: dict[tuple[str, bool], list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        for turn in range(ROUNDS):
-            planning.append(count("star:13", "--shard", f"{10**8}/{10**9}").cpu)
-            whole.append(count("star:13").cpu)
-            for index, times in enumerate(each, 1):
-                done = count("star:13", "--shard", f"{index}/64")
-                Path(folder, str(index)).write_text(done.out)
-                times[turn] = done.cpu
-        merged = product.run("merge", *Path(folder).iterdir(), "--format", "json")
+        for _, position, is_stopped in itertools.product(range(2 * ROUNDS), positions, [True, False]):
+            path = Path(folder, position.replace("/", "-"))
+            path.write_text(plans[position])
+            flags = ["--shard", position, "--checkpoint", path, "--threads", 1, *["--time-limit", 0] * is_stopped]
+            times[position, is_stopped].append(product.run("count", "star:13", *flags).cpu)
+        merged = product.run("merge", *Path(folder).glob("*-64"), "--format", "json")
         assert merged.json()["counts"]["reflections"] == 2_434_692
-    own, alone = [min(times) - min(planning) for times in each], min(whole) - min(planning)
-    figures = [f"{seconds:.3f} s" for seconds in (min(planning), alone, sum(own))]
-    yield ["without planning", *figures, f"{sum(own) / alone:.2f}", f"{max(own) / statistics.mean(own):.2f}"]
+    whole, *each = (statistics.median(times[own, False]) - statistics.median(times[own, True]) for own in positions)
+    ratios = [sum(each) / whole, max(each) / statistics.mean(each)]
+    yield ["`star:13`", f"{whole:.3f} s", f"{sum(each):.3f} s", *(f"{ratio:.2f}" for ratio in ratios)]
 
 
 def estimates() -> Iterator[Row]:

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use loshu::{Answer, Checkpoint, Error, Format, Result, Search};
 
-use crate::arguments::{Count, Merge};
+use crate::arguments::{Count, Destination, Merge};
 use crate::count::{FORMATS, print};
 use crate::output::{Output, note};
 use crate::watch::Watch;
@@ -18,6 +18,16 @@ fn save(checkpoint: &Checkpoint, path: &Path) -> Result<()> {
     let mut file = Output::file(path)?;
     file.put(checkpoint.to_json() + "\n");
     file.close()
+}
+
+/// Fails if the answer would take the place of the work in `kept`.
+fn spare(kept: &Path, destination: &Destination) -> Result<()> {
+    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    if absolute(kept) == absolute(destination.output.as_deref().unwrap_or(Path::new("-"))) {
+        return Err(Error::new(format!("the answer would take the place of `{}`", kept.display()))
+            .with_help("give each a file of its own"));
+    }
+    Ok(())
 }
 
 /// The count that `path` holds, or else a new one, which is saved there at once.
@@ -64,12 +74,7 @@ fn resume_saving(search: &Search, checkpoint: &Checkpoint, path: &Path, every: D
 
 pub fn count(arguments: &Count, search: &Search, watch: &Watch) -> Result<Status> {
     let (destination, path) = (&arguments.shared.destination, arguments.checkpoint.as_deref());
-    let absolute = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    if path == Some(Path::new("-"))
-        || path.is_some() && path.map(absolute) == destination.output.as_deref().map(absolute)
-    {
-        return Err(Error::new("the answer would go where the checkpoint is").with_help("give each a file of its own"));
-    }
+    path.map_or(Ok(()), |path| spare(path, destination))?;
     let mut output = match arguments.shard {
         Some(_) => Output::open(destination, &[Format::Json, Format::Jsonl, Format::Text], "a shard")?,
         None => Output::open(destination, FORMATS, "a count")?,
@@ -95,6 +100,11 @@ pub fn count(arguments: &Count, search: &Search, watch: &Watch) -> Result<Status
 }
 
 pub fn merge(arguments: &Merge) -> Result<Status> {
+    arguments
+        .files
+        .iter()
+        .filter(|name| *name != "-")
+        .try_for_each(|name| spare(Path::new(name), &arguments.destination))?;
     let shards = arguments.files.iter().map(|name| input::checkpoint(name)).collect::<Result<Vec<_>>>()?;
     let whole = Checkpoint::merge(&shards)?;
     let mut output = Output::open(&arguments.destination, FORMATS, "a count")?;

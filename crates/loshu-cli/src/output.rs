@@ -26,7 +26,10 @@ pub struct Output {
 }
 
 fn unwritable(name: &str, cause: &io::Error) -> Error {
-    Error::new(format!("cannot write {name}: {}", cause.kind()))
+    // The cause's own words would name the draft.
+    let why =
+        if cause.kind() == io::ErrorKind::NotFound { "no such folder".to_owned() } else { cause.kind().to_string() };
+    Error::new(format!("cannot write {name}: {why}"))
 }
 
 impl Output {

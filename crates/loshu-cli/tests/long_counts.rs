@@ -151,6 +151,8 @@ fn merge_names_the_shards_that_are_missing_doubled_unfinished_or_foreign() {
     }
     folder.write("copy", &folder.read("a"));
     folder.refuses("merge @a @b", &["missing: 3/4, 4/4"]);
+    folder.refuses("merge @a @b --output @a", &["a file of its own"]);
+    folder.refuses("count @a", &["loshu merge"]);
     folder.refuses("merge @a @b @copy", &["doubled: 1/4", "a`", "copy`"]);
     folder.refuses("merge @x @a @b", &["x` is from another puzzle"]);
     folder.refuses("merge samples/unfinished-1.json", &["unfinished: 1/1", "unfinished-1.json"]);

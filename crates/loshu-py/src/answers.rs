@@ -9,18 +9,11 @@ use pyo3::prelude::*;
 
 use crate::calls::raised;
 
-#[pyclass(frozen, module = "loshu._core")]
-pub struct Solution(pub loshu::Solution);
+/// The values and the sum, as text.
+pub type Solution = (Vec<String>, Option<String>);
 
-#[pymethods]
-impl Solution {
-    fn values(&self) -> Vec<String> {
-        self.0.values.iter().map(ToString::to_string).collect()
-    }
-
-    fn sum(&self) -> Option<String> {
-        self.0.sum.as_ref().map(ToString::to_string)
-    }
+pub fn written(solution: loshu::Solution) -> Solution {
+    (solution.values.iter().map(ToString::to_string).collect(), solution.sum.map(|sum| sum.to_string()))
 }
 
 #[pyclass(frozen, module = "loshu._core")]
@@ -52,7 +45,7 @@ impl Solutions {
         loop {
             match py.detach(step) {
                 Some((None, false)) => py.check_signals()?,
-                Some((found, _)) => return Ok(found.map(Solution)),
+                Some((found, _)) => return Ok(found.map(written)),
                 None => return Err(PyValueError::new_err("another thread is reading these solutions")),
             }
         }
@@ -64,10 +57,16 @@ pub struct Sheet(pub loshu::Sheet);
 
 #[pymethods]
 impl Sheet {
-    fn render(&self, py: Python, format: &str, paper: &str, per_page: Option<usize>) -> PyResult<Cow<'static, [u8]>> {
+    fn render(
+        &self,
+        py: Python,
+        extension: &str,
+        paper: &str,
+        per_page: Option<usize>,
+    ) -> PyResult<Cow<'static, [u8]>> {
         let render = || {
             let sheet = self.0.clone().paper(paper.parse::<Paper>()?).per_page(per_page);
-            sheet.render(format.parse::<Format>()?)
+            sheet.render(Format::of_extension(extension).map_or_else(|| extension.parse(), Ok)?)
         };
         py.detach(render).map(Cow::Owned).map_err(raised)
     }

@@ -14,7 +14,7 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::answers::{Checkpoint, Sheet, Solution, Solutions};
+    use super::answers::{Checkpoint, Sheet, Solutions};
     #[pymodule_export]
     use super::puzzle::Puzzle;
 

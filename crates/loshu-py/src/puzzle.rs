@@ -5,7 +5,7 @@ use std::time::Instant;
 use loshu::{Answer, Difficulty, Error, PuzzleBuilder, Reader, Result, Style, Symmetry};
 use pyo3::prelude::*;
 
-use crate::answers::{Checkpoint, Sheet, Solution, Solutions};
+use crate::answers::{Checkpoint, Sheet, Solution, Solutions, written};
 use crate::calls::{Options, raised};
 
 /// An answer as JSON and as text.
@@ -102,11 +102,12 @@ impl Puzzle {
         self.0.to_text(Style::default())
     }
 
-    fn sheet(&self, solutions: Vec<PyRef<Solution>>) -> PyResult<Sheet> {
-        let solutions: Vec<_> = solutions.iter().map(|solution| solution.0.clone()).collect();
-        if solutions.iter().any(|solution| solution.values.len() != self.0.cells().len()) {
-            return Err(raised(Error::new("a solution is of another puzzle")));
-        }
+    fn sheet(&self, solutions: Vec<String>) -> PyResult<Sheet> {
+        let checked = |values: &String| {
+            let verdict = self.0.search().check(&self.0.entries(values)?)?;
+            verdict.smallest().cloned().ok_or_else(|| Error::new(format!("{values} is no solution of this puzzle")))
+        };
+        let solutions = solutions.iter().map(checked).collect::<Result<Vec<_>>>().map_err(raised)?;
         Ok(Sheet(self.0.sheet(&solutions)))
     }
 
@@ -124,7 +125,7 @@ impl Puzzle {
     }
 
     fn solve(&self, py: Python, options: Options) -> PyResult<Option<Solution>> {
-        options.ask(py, &self.0, |search| Ok(search.solve()?.map(Solution)))
+        options.ask(py, &self.0, |search| Ok(search.solve()?.map(written)))
     }
 
     fn solutions(&self, py: Python, options: Options) -> PyResult<Solutions> {

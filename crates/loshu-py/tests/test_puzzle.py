@@ -24,7 +24,7 @@ ROOT = Path(__file__).parents[3]
 
 
 def command(*arguments):
-    return subprocess.run([Path(sys.executable).with_name("loshu"), *arguments], capture_output=True, text=True)
+    return subprocess.run([sys.executable, "-m", "loshu", *arguments], capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
@@ -77,6 +77,7 @@ def test_numbers_come_back_exact():
 def test_solutions_are_lazy_and_draw_themselves():
     first = next(Puzzle.builtin("square:5", title="<b> & co").solutions())
     assert sum(first[:5]) == first.sum == 65 and first["r1c1"] == first[0]
+    assert pickle.loads(pickle.dumps(first)) == first
     texts = {node.text for node in ElementTree.fromstring(first._repr_svg_()).iter()}
     assert {"<b> & co", *map(str, first)} <= texts
 
@@ -104,7 +105,7 @@ def test_bad_input_raises_the_command_lines_message(tmp_path):
         with pytest.raises(ValueError) as raised:
             make()
         assert f"error: {raised.value}\n" == command("count", *arguments).stderr
-    for bad in [{"up_to": "turns"}, {"threads": 0}, {"engine": "anneal"}]:
+    for bad in [{"up_to": "turns"}, {"threads": 0}, {"memory": "1GiB"}, {"engine": "anneal"}]:
         with pytest.raises(ValueError):
             Puzzle.builtin("pinwheel").count(**bad)
 

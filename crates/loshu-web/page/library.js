@@ -9,13 +9,20 @@ const bytes = fetch(`data:application/gzip;base64,${byId("library").textContent}
 
 /** A worker that takes one question at a time. */
 export class Library {
-  #worker = Library.#start();
+  #searches;
+  #worker;
   /** @type {((answer: undefined) => void) | undefined} */
   #abandon;
 
-  static async #start() {
+  /** @param {{ searches: boolean }} use */
+  constructor({ searches }) {
+    this.#searches = searches;
+    this.#worker = this.#start();
+  }
+
+  async #start() {
     const worker = new Worker(script);
-    worker.postMessage(await bytes);
+    worker.postMessage({ bytes: await bytes, searches: this.#searches });
     return worker;
   }
 
@@ -25,7 +32,7 @@ export class Library {
       this.#abandon(undefined);
       this.#abandon = undefined;
       this.#worker.then((worker) => worker.terminate());
-      this.#worker = Library.#start();
+      this.#worker = this.#start();
     }
   }
 

@@ -5,15 +5,16 @@ import { hasLines, showDrawing } from "page/drawing.js";
 import { byId, enable, make, onPress } from "page/elements.js";
 import { Library } from "page/library.js";
 import { request, showState } from "page/questions.js";
-import { NO_PUZZLE, NO_SOLUTION, canRedo, canUndo, change, changes, openAddress, refusal, state } from "page/state.js";
+import { NO_PUZZLE, NO_SOLUTION, change, changes, state, switchTo } from "page/state.js";
+import { canRedo, canUndo, openAddress, refusal } from "page/state.js";
 
 /** @typedef {HTMLInputElement & { name: keyof typeof state }} Field */
 
 /** The fields that make another figure, so that what stood in the cells no longer fits. */
-const OF_THE_FIGURE = ["source", "figure", "text", "from", "labelling", "margins", "blank"];
+const OF_THE_FIGURE = ["figure", "text", "from", "labelling", "margins", "blank"];
 const OF_THE_NUMBERS = ["values", "sum", "repeats"];
 
-const viewer = new Library();
+const viewer = new Library({ searches: false });
 const fields = /** @type {Field[]} */ ([...document.querySelectorAll("main [name]")]);
 
 function showForm() {
@@ -66,6 +67,7 @@ async function redraw() {
 
 /** @param {Field} field */
 function edit({ name, type, value, checked }) {
+  if (name === "source") return switchTo(value);
   const lost = OF_THE_FIGURE.includes(name) ? NO_PUZZLE : [...OF_THE_NUMBERS, "up_to"].includes(name) ? NO_SOLUTION : {};
   const unmade = OF_THE_NUMBERS.includes(name) ? { puzzle_given: "", puzzle_sum: "" } : {};
   const own = type === "checkbox" ? (checked ? "1" : "") : value;

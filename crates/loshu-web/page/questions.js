@@ -14,7 +14,9 @@ const CONVENTIONS = {
   structure: " up to structure",
 };
 
-const library = new Library();
+const GROUPED = new Intl.NumberFormat("en");
+
+const library = new Library({ searches: true });
 const bar = /** @type {HTMLProgressElement} */ (document.querySelector("progress"));
 const say = (/** @type {(Node | string)[]} */ ...parts) =>
   byId("answer").replaceChildren(...parts.map((part) => (part instanceof Node ? part : make("p", {}, part))));
@@ -68,7 +70,7 @@ export function showState() {
   }
   subject = now;
   byId("stepper").hidden = !state.shown;
-  const which = `Solution ${state.step}${state.steps ? ` of ${state.steps}` : ""}${CONVENTIONS[state.up_to] ?? ""}`;
+  const which = `Solution ${state.step}${state.steps ? ` of ${GROUPED.format(Number(state.steps))}` : ""}${CONVENTIONS[state.up_to] ?? ""}`;
   byId("which").textContent = state.shown ? which : "";
   enable("previous", Number(state.step) > 1);
   enable("next", state.step !== state.steps);
@@ -87,7 +89,7 @@ async function count() {
   if (!answer) return;
   const rows = Object.entries(answer.counts).flatMap(([symmetry, count]) => {
     if (count === null) return [];
-    const figure = count === "infinite" ? "infinitely many" : BigInt(count).toLocaleString("en");
+    const figure = count === "infinite" ? "infinitely many" : GROUPED.format(BigInt(count));
     return make("tr", {}, make("th", { scope: "row" }, CONVENTIONS[symmetry] || "all solutions"), make("td", {}, figure));
   });
   say(...typedNote(), make("table", {}, ...rows));

@@ -29,6 +29,10 @@ const USUAL = {
   shown: "",
   step: "",
   steps: "",
+  // The work on each tab that is not in view: its `puzzle_given`, `puzzle_sum` and `entries`, with `|` between.
+  aside_pick: "",
+  aside_paste: "",
+  aside_draw: "",
   up_to: "none",
   difficulty: "medium",
   seed: "",
@@ -45,14 +49,15 @@ export const NO_PUZZLE = { ...NO_SOLUTION, entries: "", puzzle_given: "", puzzle
 export const state = { ...USUAL };
 export const changes = new EventTarget();
 
-let [depth, deepest] = [-1, 0];
+/** How many entries of the history lie before this one. Each entry notes that, and whether one comes after it. */
+let depth = -1;
 /** What was last typed into, since a run of typing is undone as one. */
 let typing = "";
 /** Why the link could not be opened. */
 export let refusal = "";
 
 export const canUndo = () => depth > 0;
-export const canRedo = () => depth < deepest;
+export const canRedo = () => Boolean(history.state?.hasNext);
 
 function address() {
   const set = Object.entries(state).filter(([key, value]) => value !== USUAL[/** @type {keyof State} */ (key)]);
@@ -65,8 +70,8 @@ export function openAddress() {
   const keys = new URLSearchParams(hash.includes("=") ? hash : `v=1&figure=${hash || USUAL.figure}`);
   refusal = keys.get("v") === VERSION ? "" : `error: this link is not of format version ${VERSION}, which this page reads`;
   for (const key of /** @type {(keyof State)[]} */ (Object.keys(USUAL))) state[key] = keys.get(key) ?? USUAL[key];
-  if (history.state === null) history.replaceState((deepest = depth + 1), "");
-  [depth, deepest, typing] = [history.state, Math.max(deepest, history.state), ""];
+  if (history.state === null) history.replaceState({ depth: depth + 1 }, "");
+  [depth, typing] = [history.state.depth, ""];
   changes.dispatchEvent(new Event("change"));
 }
 
@@ -78,10 +83,21 @@ export function change(some, field = "") {
   const before = address();
   Object.assign(state, some);
   if (address() === before && !refusal) return;
-  if (field && field === typing) history.replaceState(depth, "", address());
-  else history.pushState((deepest = ++depth), "", address());
+  if (field && field === typing) history.replaceState({ depth }, "", address());
+  else {
+    history.replaceState({ depth, hasNext: true }, "");
+    history.pushState({ depth: ++depth }, "", address());
+  }
   [typing, refusal] = [field, ""];
   changes.dispatchEvent(new Event("change"));
+}
+
+/** @param {string} source The tab to go to. The work on this one is set aside until it is in view again. */
+export function switchTo(source) {
+  const own = [state.puzzle_given, state.puzzle_sum, state.entries].join("|").replace(/\|+$/, "");
+  const [puzzle_given, puzzle_sum = "", entries = ""] = Reflect.get(state, `aside_${source}`).split("|");
+  const aside = `aside_${state.source}` in USUAL ? { [`aside_${state.source}`]: own } : {};
+  change({ ...NO_SOLUTION, ...aside, [`aside_${source}`]: "", source, puzzle_given, puzzle_sum, entries });
 }
 
 /** @param {string} values */

@@ -5,9 +5,11 @@ let loaded;
 
 Object.assign(self, { report_progress: (/** @type {number} */ done) => postMessage({ done }) });
 
-onmessage = async (/** @type {MessageEvent<ArrayBuffer | [string, string]>} */ { data }) => {
+onmessage = async (/** @type {MessageEvent<{ bytes: ArrayBuffer, searches: boolean } | [string, string]>} */ { data }) => {
   if (!Array.isArray(data)) {
-    loaded = wasm_bindgen({ module_or_path: data });
+    loaded = wasm_bindgen({ module_or_path: data.bytes });
+    // A browser optimises code only once it has run, so a small count now makes the first real one quick.
+    if (data.searches) loaded.then(() => wasm_bindgen.ask("count", '{"figure": "polygon:11x3"}'));
     return;
   }
   try {

@@ -54,7 +54,12 @@ onPage("totals and clashes follow the typing, which survives a reload and can be
   await press("Undo");
   await sees("12 of 26");
   assert.deepEqual((await values()).filter(Boolean), ["1", "2", "9"]);
+  await page.reload();
   await press("Redo");
+  await sees("21, not 26 ✗");
+  await page.getByRole("radio", { name: "Paste" }).check();
+  await sees("Paste a puzzle");
+  await page.getByRole("radio", { name: "Pick" }).check();
   await sees("21, not 26 ✗");
 });
 

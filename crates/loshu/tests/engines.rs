@@ -154,3 +154,11 @@ fn with_little_memory_tables_work_in_passes() {
     );
     assert_eq!(count("triangle:6", Engine::Sets, Symmetry::Structure), Count::Exact(13_123u32.into()), "OEIS A342467");
 }
+
+/// The rows of a 3 by 3 grid use every value once, so their product is the cube root of the pool's, 10^9.
+#[test]
+fn a_breakdown_by_product_has_only_the_rows_that_occur() {
+    let grid = loshu::PuzzleBuilder::builtin("square:3:semi").unwrap().operation("product");
+    let counts = grid.values("1,2,4,5,10,20,25,50,100").build().unwrap().search().by("sum").counts().unwrap();
+    assert_eq!(counts.rows().iter().map(|(value, _)| value.to_i64()).collect_vec(), [Some(1_000)]);
+}

@@ -142,3 +142,10 @@ proptest! {
         survives_the_round_trip(&figure.puzzle());
     }
 }
+
+#[test]
+fn a_spreadsheets_exponents_are_exact() {
+    let [saved, plain] =
+        ["2E+00,70e-1,_\n_,0.5E1,_\n_,_,_", "2,7,_\n_,5,_\n_,_,_"].map(|grid| Puzzle::parse(grid).unwrap());
+    assert_eq!(saved.to_toml(), plain.to_toml());
+}

@@ -7,10 +7,13 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _core
 from ._notation import Number, number
+
+if TYPE_CHECKING:
+    from ._puzzle import Puzzle
 
 NUMBER = re.compile(r"-?\d+(/\d+)?")
 
@@ -86,10 +89,10 @@ class Book(Answer, Sheet):
 class Solution(Sequence[Number]):
     """A value for each cell, by its place or by its name: `solution[0]` or `solution["A"]`."""
 
-    def __init__(self, puzzle: _core.Puzzle, cells: tuple[str, ...], solution: _core.Solution) -> None:
-        self._puzzle, self._solution, total = puzzle, solution, solution.sum()
-        self.cells = cells
-        self.values: tuple[Number, ...] = tuple(map(number, solution.values()))
+    def __init__(self, puzzle: Puzzle, values: list[str], total: str | None) -> None:
+        self._puzzle = puzzle
+        self.cells = puzzle.cells
+        self.values: tuple[Number, ...] = tuple(map(number, values))
         self.sum: Number | None = None if total is None else number(total)
 
     @overload
@@ -116,4 +119,4 @@ class Solution(Sequence[Number]):
         return f"Solution({', '.join(f'{name}={value}' for name, value in parts.items())})"
 
     def _repr_svg_(self) -> str:
-        return Sheet(self._puzzle.sheet([self._solution])).to_svg()
+        return self._puzzle.sheet(self).to_svg()

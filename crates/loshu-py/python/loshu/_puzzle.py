@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import math
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from . import _core
@@ -29,8 +32,8 @@ def options(effort: Effort, **question: object) -> dict[str, object]:
     for name, value in effort.items():
         if name not in Effort.__annotations__:
             raise TypeError(f"unexpected keyword argument {name!r}")
-        if isinstance(value, int | float) and not value > 0:
-            raise ValueError(f"`{name}` must be more than 0")
+        if name != "engine" and value is not None and not (isinstance(value, Real) and float(value) > 0):
+            raise ValueError(f"`{name}` must be a number above 0, not {value!r}")
     return {"complement": False, **effort, **question}
 
 
@@ -53,6 +56,8 @@ class Puzzle:
     """
 
     def __init__(self, lines: Groups = (), **keys: Unpack[Keys]) -> None:
+        if isinstance(lines, str) and len(lines.split()) == 1 and lines != "straight":
+            raise ValueError(f"`{lines}` is no list of lines; `Puzzle.builtin` takes a name, and `Puzzle.load` a file")
         self._core = _core.Puzzle(list(entries({"lines": lines, **keys}, ["lines", *Keys.__annotations__])))
 
     @classmethod
@@ -97,7 +102,7 @@ class Puzzle:
         """The same puzzle with some changes."""
         return self.parse(self.to_json(), **changes)
 
-    @property
+    @functools.cached_property
     def cells(self) -> tuple[str, ...]:
         """The names of the cells, in the order of a solution's values."""
         return tuple(self._core.cells())
@@ -138,14 +143,14 @@ class Puzzle:
         found = self._core.solve(
             options(effort, up_to=up_to, complement=complement, maximize=maximize, minimize=minimize)
         )
-        return None if found is None else Solution(self._core, self.cells, found)
+        return None if found is None else Solution(self, *found)
 
     def solutions(
         self, up_to: str = "none", *, complement: bool = False, engine: str | None = None
     ) -> Iterator[Solution]:
         """The smallest member of each class, each found only when it is asked for."""
-        cells, found = self.cells, self._core.solutions({"up_to": up_to, "complement": complement, "engine": engine})
-        return map(lambda solution: Solution(self._core, cells, solution), found)
+        found = self._core.solutions(options({"engine": engine}, up_to=up_to, complement=complement))
+        return itertools.starmap(functools.partial(Solution, self), found)
 
     def check(
         self,
@@ -186,9 +191,10 @@ class Puzzle:
         order = difficulty, None if number is None else whole("number", number), seed, up_to
         return Book(*self._core.generate(options(effort, complement=complement), order))
 
-    def sheet(self, solutions: Iterable[Solution] = ()) -> Sheet:
+    def sheet(self, solutions: Solution | Iterable[Solution] = ()) -> Sheet:
         """A drawing of some solutions or, with none, of the figure."""
-        return Sheet(self._core.sheet([solution._solution for solution in solutions]))
+        some = [solutions] if isinstance(solutions, Solution) else solutions
+        return Sheet(self._core.sheet(list(map(written, some))))
 
     def to_toml(self) -> str:
         return self._core.to_toml()

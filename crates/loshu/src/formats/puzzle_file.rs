@@ -28,6 +28,10 @@ pub(super) fn read(root: &Node) -> Result<PuzzleBuilder> {
         match &**key {
             _ if matches!(node.kind, Kind::Null) && KEYS.contains(&&**key) => {}
             "$schema" => {}
+            "format" if node.text.is("loshu count") => {
+                return Err(Error::new("this is a checkpoint or a shard, not a puzzle")
+                    .with_help("give it to `--checkpoint` or to `loshu merge`"));
+            }
             "title" => puzzle.title = Some(word(node, "title = \"My star\"")?.to_string()),
             "cells" => puzzle.cells = Some(joined(node, "cells = \"A B C\"")?),
             "values" => puzzle.values = Some(values(node, "values = \"1..9\"")?),

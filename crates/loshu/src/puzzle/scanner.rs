@@ -77,13 +77,27 @@ impl<'a> Scanner<'a> {
         Ok(number)
     }
 
-    /// A signed number, which may be a fraction such as `-3/8`.
+    /// The power of ten of a spreadsheet's `2E+03`, if one stands next. In an expression that would be 2 times a cell.
+    fn exponent(&mut self) -> Option<Number> {
+        let rest = self.rest.strip_prefix(['e', 'E'])?;
+        let end = rest.char_indices().find(|&(at, c)| !(c.is_ascii_digit() || at == 0 && "+-".contains(c)));
+        let (power, rest) = rest.split_at(end.map_or(rest.len(), |(at, _)| at));
+        let power = power.parse::<i8>().ok()?;
+        self.rest = rest;
+        let size = Number::from(10).pow(power.unsigned_abs().into());
+        Some(if power < 0 { Number::ONE / size } else { size })
+    }
+
+    /// A signed number, which may be a fraction such as `-3/8` or have an exponent.
     pub fn number(&mut self) -> Result<Number> {
         let negative = self.eat(MINUS_SIGNS);
         if !negative {
             self.eat(&["+"]);
         }
         let mut number = self.literal()?.ok_or_else(|| self.expected("a number"))?;
+        if let Some(scale) = self.exponent() {
+            number = number * scale;
+        }
         if self.rest.trim_start().starts_with(['/', '⁄']) && self.eat(&["/", "⁄"]) {
             let place = self.here();
             let divisor = self.literal()?.ok_or_else(|| self.expected("a denominator"))?;

@@ -147,7 +147,7 @@ impl Search<'_> {
         self.validate()?;
         if number.is_some_and(|number| !(1..=MOST_PUZZLES).contains(&number)) || puzzle.cells.len() > LARGEST {
             return Err(Error::new(format!(
-                "the limit is {MOST_PUZZLES} puzzles, on a figure of up to {LARGEST} cells"
+                "a set has from 1 to the limit of {MOST_PUZZLES} puzzles, on a figure of up to {LARGEST} cells"
             )));
         }
         let exercises = if difficulty == Difficulty::Open {

@@ -8,9 +8,9 @@ use super::{Answer, Style};
 use crate::number::grouped;
 use crate::search::{Basis, Estimate};
 
-/// A number with four digits that count: `9,526,000`, or past a million million `1.775e19`.
-fn rounded(number: f64) -> String {
-    let scientific = format!("{number:.3e}");
+/// A number with only some digits that count: `9,526,000`, or past a million million `1.775e19`.
+fn rounded(number: f64, digits: usize) -> String {
+    let scientific = format!("{number:.0$e}", digits - 1);
     if number < 1e12 { grouped(format!("{:.0}", scientific.parse().unwrap_or(number))) } else { scientific }
 }
 
@@ -19,7 +19,7 @@ fn duration(seconds: f64) -> String {
     let (size, unit) = units.into_iter().find(|unit| seconds >= 2.0 * unit.0).unwrap_or((1.0, "seconds"));
     match seconds / size {
         few if few < 10.0 => format!("{few:.1} {unit}"),
-        many => format!("{} {unit}", rounded(format!("{many:.1e}").parse().unwrap_or(many))),
+        many => format!("{} {unit}", rounded(many, 2)),
     }
 }
 
@@ -46,7 +46,7 @@ impl Sealed for Estimate {
 
 impl Answer for Estimate {
     fn to_text(&self, style: Style) -> String {
-        let [count, low, high] = [self.count, self.low, self.high].map(rounded);
+        let [count, low, high] = [self.count, self.low, self.high].map(|number| rounded(number, 4));
         let time = format!("{} on {}", duration(self.seconds), counted(self.threads, "thread"));
         let text = match self.basis {
             Basis::Counted if self.count.is_infinite() => "There are infinitely many solutions.".to_owned(),

@@ -1,22 +1,24 @@
 //! Counts the solutions, under every symmetry and by sum or cell.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use itertools::Itertools;
 
 use super::open::{Scope, needs_bound};
 use super::{By, Search, units};
-use crate::engines::walk::Tally;
-use crate::engines::{Engine, Survey, general};
+use crate::engines::walk::{SLICE, Step, Tally};
+use crate::engines::{Engine, Survey, Walker, general};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::Model;
+use crate::model::{Int, Model, Var};
 use crate::monitor::Part;
 use crate::number::{Natural, Number, grouped};
 use crate::puzzle::{Puzzle, Values};
 use crate::symmetry::Symmetry;
 
 const MOST_ROWS: usize = 100_000;
+/// Past this many rows most tend to be empty, as with products, and a short search may show which are not.
+const MANY_ROWS: usize = 256;
 
 /// How many solutions there are, as far as the search got.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,6 +87,19 @@ impl Counts {
 pub(super) struct Total {
     pub tally: Tally,
     pub engine: Option<Engine>,
+}
+
+/// The values that `var` has in some solution, if a short search finds them all.
+fn values_taken(model: &Model, var: Var) -> Option<Vec<Int>> {
+    let (mut walk, mut budget) = (Walker::new(None, model).ok()?.start(&[]), 300 * SLICE);
+    let mut taken = BTreeSet::new();
+    loop {
+        match walk.advance(&mut budget) {
+            Step::Found if budget > 0 => taken.extend([walk.values()[var]]),
+            step => return (step == Step::Done).then(|| taken.into_iter().collect()),
+        }
+        budget -= 20;
+    }
 }
 
 /// Gives the total for the whole puzzle, or for the row with one value.
@@ -175,7 +190,9 @@ impl Search<'_> {
         let values = match self.asked(by) {
             Some(sums) => sums.iter().dedup().take(MOST_ROWS + 1).collect_vec(),
             None => general::tightened(model).map_or(Vec::new(), |model| {
-                model.choices(var).take(MOST_ROWS + 1).map(|value| model.number(var, value)).collect()
+                let choices = model.choices(var).take(MOST_ROWS + 1).collect_vec();
+                let taken = (choices.len() > MANY_ROWS).then(|| values_taken(&model, var)).flatten();
+                taken.unwrap_or(choices).into_iter().map(|value| model.number(var, value)).collect()
             }),
         };
         if values.len() > MOST_ROWS {

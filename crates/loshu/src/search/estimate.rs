@@ -15,11 +15,13 @@ use super::units::{self, Piece, Split};
 use super::{Search, threads};
 use crate::chance::Chance;
 use crate::engines::{Engine, Offer, Sampler, Survey};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::monitor::{Monitor, Quiet};
 use crate::puzzle::Puzzle;
 
+/// On a larger figure a single sample takes too long.
+const MOST_CELLS: usize = 400;
 const ROUNDS: u64 = 30;
 /// Student's t for 95%, with one degree of freedom less than there are rounds.
 const STUDENT: f64 = 2.045;
@@ -106,6 +108,10 @@ impl Search<'_> {
             Scope::Empty => return Ok(known(0.0, None)),
             Scope::Infinite(_) => return Ok(known(f64::INFINITY, None)),
         };
+        if puzzle.cells.len() > MOST_CELLS {
+            return Err(Error::new(format!("the limit for an estimate is a figure of {MOST_CELLS} cells"))
+                .with_help("`count --time-limit` gives a lower bound"));
+        }
         let model = Model::new(&puzzle)?;
         let (engine, mut offers) = Survey::new(&puzzle, &model, self.monitor)?.choose(self.engine, false)?;
         let planned = known(0.0, Some(engine));

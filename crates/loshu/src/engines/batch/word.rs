@@ -1,7 +1,7 @@
 //! The lanes of the kernel: 32 bits where the pool and the fields fit, else 64.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u64x8};
+use fearless_simd::{u32x4, u32x8, u64x2, u64x8};
 use num_traits::{PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingSub};
 
 /// How many nodes are moved at once.
@@ -26,8 +26,19 @@ pub(crate) trait Word:
     fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [[Self; N]], from: usize, to: usize) -> usize;
 }
 
+macro_rules! compress {
+    ($vector:ident, $lanes:expr, $simd:ident, $rows:ident, $from:expr, $to:ident) => {{
+        let keep = !$vector::from_slice($simd, &$rows[0][$from..][..$lanes]).simd_eq($vector::splat($simd, 0));
+        for row in $rows.iter_mut() {
+            let lanes = $vector::from_slice($simd, &row[$from..][..$lanes]);
+            lanes.compress(keep).store_slice(&mut row[$to..][..$lanes]);
+        }
+        keep.to_bitmask().count_ones() as usize
+    }};
+}
+
 macro_rules! word {
-    ($word:ty, $vector:ident, $position:expr) => {
+    ($word:ty, $wide:ident, $narrow:ident, $position:expr) => {
         impl Word for $word {
             const BITS: i64 = <$word>::BITS as i64;
 
@@ -54,17 +65,21 @@ macro_rules! word {
             #[inline(always)]
             fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [[Self; N]], from: usize, to: usize) -> usize {
                 let (from, to) = (from.min(N - LANES), to.min(N - LANES));
-                let keep = !$vector::from_slice(simd, &rows[0][from..from + LANES]).simd_eq($vector::splat(simd, 0));
-                for row in rows {
-                    let lanes = $vector::from_slice(simd, &row[from..from + LANES]);
-                    lanes.compress(keep).store_slice(&mut row[to..to + LANES]);
+                if S::u32s::LEN >= LANES {
+                    return compress!($wide, LANES, simd, rows, from, to);
                 }
-                keep.to_bitmask().count_ones() as usize
+                // Compressing across registers goes byte by byte, so where they are narrow each is done by itself.
+                let (lanes, mut kept) = (16 / size_of::<Self>(), 0usize);
+                for part in 0..LANES / lanes {
+                    let to = to.wrapping_add(kept).min(N - lanes);
+                    kept = kept.wrapping_add(compress!($narrow, lanes, simd, rows, from + part * lanes, to));
+                }
+                kept
             }
         }
     };
 }
 
 // Few processors count zeros in vectors, but a power of two converts to a float whose exponent is its position.
-word!(u32, u32x8, |bit: u32| ((bit as i32 as f32).to_bits() >> 23 & 0xff).wrapping_sub(127));
-word!(u64, u64x8, |bit: u64| u64::from(bit.trailing_zeros()));
+word!(u32, u32x8, u32x4, |bit: u32| ((bit as i32 as f32).to_bits() >> 23 & 0xff).wrapping_sub(127));
+word!(u64, u64x8, u64x2, |bit: u64| u64::from(bit.trailing_zeros()));

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::record::{Advice, Part, Sets};
-use crate::engines::batch::Options;
-use crate::engines::{ByWalking, Engine, LineSets, Offer, Recipe, Walker, general};
+use crate::engines::batch::{self, Options};
+use crate::engines::{ByWalking, Engine, LineSets, Offer, Recipe, Undivided, Walker, general};
 use crate::error::{Error, Result};
 use crate::model::{Int, Model, Var};
 use crate::number::Number;
@@ -104,12 +104,11 @@ impl Terms<'_> {
     /// The planner's own recipe, if this release can follow it.
     fn advised(&self, advice: &Advice, model: &Model, first: &[Var]) -> Option<Recipe> {
         let (engine, order) = (advice.engine.parse().ok()?, self.vars(&advice.order).ok()?);
-        match Recipe::new(engine, model, first).ok()? {
-            Recipe::Batch { options, .. } if order.iter().copied().sorted().eq(0..model.cells) => {
-                Some(Recipe::Batch { order, options: Options { lookahead: advice.lookahead, ..options } })
-            }
-            recipe => Some(recipe),
+        let is_whole = order.iter().copied().sorted().eq(0..model.cells);
+        if engine == Engine::Batch && is_whole && batch::objection(model).is_none() {
+            return Some(Recipe::Batch { order, options: Options { lookahead: advice.lookahead, listing: false } });
         }
+        Recipe::new(engine, model, first).ok()
     }
 
     /// Makes a stored part ready for `engine`, or else for the one advised. `None` if it plainly has no solution.
@@ -141,7 +140,7 @@ impl Terms<'_> {
         piece.counter = match sets {
             _ if piece.counter.line_sets() == sets.as_ref() => piece.counter,
             Some(sets) => Box::new(ByWalking(Walker::new(engine.filter(|&own| own != Engine::Sets), &model)?, sets)),
-            None => Box::new(crate::engines::Undivided(piece.counter)),
+            None => Box::new(Undivided(piece.counter)),
         };
         Ok(Some(piece))
     }
