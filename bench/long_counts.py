@@ -16,6 +16,7 @@ import product
 Row = list[str]
 
 ROUNDS = 5
+SEEDS = 20
 
 
 def count(*arguments: object) -> product.Run:
@@ -70,12 +71,26 @@ def shards() -> Iterator[Row]:
 
 
 def estimates() -> Iterator[Row]:
-    yield ["figure", "estimate", "95% interval", "time foretold", "taken to estimate", "true count", "true time"]
+    yield [
+        "figure",
+        "estimate",
+        "95% interval",
+        "time foretold",
+        "taken",
+        "true count",
+        "true time",
+        "intervals that hold",
+    ]
     for name in ["star:13", "star:14", "polygon:14x3", "square:5", "star:16", "star:17", "polygon:19x3"]:
         done = count(name, "--estimate")
         guess = done.json()["estimate"]
         real = count(name) if guess["seconds"] < 100 else None
         time = f"{guess['seconds']:.1f} s" if real else f"{guess['seconds'] / 3600:,.1f} hours"
         interval = f"{guess['low'] / guess['count'] - 1:+.1%} to {guess['high'] / guess['count'] - 1:+.1%}"
-        truth = [f"{real.json()['counts']['none']:.3e}", f"{real.cpu:.1f} s"] if real else ["–", "–"]
+        truth = ["–"] * 3
+        if real:
+            true = real.json()["counts"]["none"]
+            others = [count(name, "--estimate", "--seed", seed).json()["estimate"] for seed in range(SEEDS)]
+            held = sum(other["low"] <= true <= other["high"] for other in others)
+            truth = [f"{true:.3e}", f"{real.cpu:.1f} s", f"{held} of {SEEDS}"]
         yield [f"`{name}`", f"{guess['count']:.3e}", interval, time, f"{done.cpu:.1f} s", *truth]

@@ -8,3 +8,5 @@ for figure in pinwheel hexagram star:9/3 square:4 cube:3 hexagon:3 polygon:5x3 t
   loshu solve "$figure" --output "${figure%%:*}.svg"
 done
 loshu generate hexagram --number 3 --seed 1 --output puzzles.svg
+cargo web
+node ../../crates/loshu-web/tests/picture.js page.png

@@ -156,6 +156,8 @@ fn merge_names_the_shards_that_are_missing_doubled_unfinished_or_foreign() {
     folder.refuses("merge @a @b @copy", &["doubled: 1/4", "a`", "copy`"]);
     folder.refuses("merge @x @a @b", &["x` is from another puzzle"]);
     folder.refuses("merge samples/unfinished-1.json", &["unfinished: 1/1", "unfinished-1.json"]);
+    assert_eq!(folder.run("count star:12 --shard 1/2 --time-limit 0 --output @stopped").status, 3);
+    folder.refuses("merge @stopped", &["unfinished: 1/2", "missing: 2/2"]);
     folder.run("count star:9 --format json --output @whole");
     folder.refuses("merge @a @whole", &["whole` is neither"]);
 }

@@ -18,6 +18,7 @@ use crate::engines::walk::Tally;
 use crate::engines::{Offer, Survey};
 use crate::error::{Error, Result};
 use crate::model::Model;
+use crate::monitor::Unwatched;
 use crate::number::Number;
 use crate::puzzle::Puzzle;
 use parts::{Terms, natural, number};
@@ -159,7 +160,9 @@ impl Search<'_> {
             for row in rows.map_or(vec![None], |rows| rows.into_iter().map(Some).collect()) {
                 let puzzle = finite.row(row.as_ref())?;
                 let model = Model::new(&puzzle)?;
-                let (chosen, offers) = Survey::new(&puzzle, &model, self.monitor)?.choose(self.engine, true)?;
+                // A small figure is planned within a second, and a count that is stopped early must leave its cut.
+                let monitor = if model.cells <= 64 && row.is_none() { &Unwatched } else { self.monitor };
+                let (chosen, offers) = Survey::new(&puzzle, &model, monitor)?.choose(self.engine, true)?;
                 let total = Offer::cost(&offers);
                 for mut offer in offers {
                     offer.splits.retain(|&var| var < model.cells || Some(var) == model.sum);
