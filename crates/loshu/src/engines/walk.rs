@@ -76,6 +76,11 @@ pub(crate) trait Counter: Send + Sync {
         None
     }
 
+    /// About how many nanoseconds it takes to count with the values `fixed`, if that is quick to tell.
+    fn price(&self, _fixed: &[(Var, Int)]) -> Option<f64> {
+        None
+    }
+
     /// The solutions with the values `fixed`, in the group `part` if there are groups.
     fn count(&self, fixed: &[(Var, Int)], part: usize, monitor: &dyn Monitor) -> Tally;
 }

@@ -96,6 +96,11 @@ impl Piece {
         self.split.units() * self.counter.line_sets().map_or(1, LineSets::parts)
     }
 
+    /// About how many nanoseconds one unit takes, if the engine can tell.
+    pub fn price(&self, number: u64) -> Option<f64> {
+        self.counter.price(&self.split.values(place(number, self.units())))
+    }
+
     /// The solutions of one unit, without the case's weight.
     pub fn count(&self, number: u64, monitor: &dyn Monitor) -> Tally {
         let (part, values) = place(number, self.units()).div_rem(&self.split.units());

@@ -23,6 +23,7 @@ pub(crate) use program::{Options, Program};
 pub(crate) use run::{Run, start};
 
 use super::walk::{Counter, SLICE, Tally};
+use crate::chance::Chance;
 use crate::model::{Int, Model, Var};
 use crate::monitor::Monitor;
 
@@ -74,6 +75,10 @@ impl Batch {
 }
 
 impl Counter for Batch {
+    fn price(&self, fixed: &[(Var, Int)]) -> Option<f64> {
+        Some(start(&self.program, fixed).probe(128, &mut Chance::new(0)).nanoseconds)
+    }
+
     fn count(&self, fixed: &[(Var, Int)], _part: usize, monitor: &dyn Monitor) -> Tally {
         let mut count = 0u64;
         let complete = self.each_leaf(fixed, monitor, &mut |leaves| count += leaves.len() as u64);

@@ -3,6 +3,7 @@
 mod merge;
 mod parts;
 mod record;
+mod sharing;
 
 use std::sync::Mutex;
 
@@ -97,22 +98,6 @@ impl Checkpoint {
         Self { name: self.name.clone(), puzzle: self.puzzle.clone(), record: Mutex::new(record) }
     }
 
-    /// Shard `index` of `of`, from 1, of the same cut, with nothing counted yet.
-    pub fn shard(&self, index: u64, of: u64) -> Result<Self> {
-        if !(1..=of).contains(&index) {
-            return Err(
-                Error::new(format!("there is no shard {index} of {of}")).with_help("shards are numbered from 1")
-            );
-        }
-        let (record, shards) = (self.record(), u128::from(of));
-        let progress = record.cut.iter().zip(0..).map(|(part, turn): (_, u128)| {
-            // Where units do not go round evenly, each part favours other shards.
-            let place = (u128::from(index - 1) + turn) % shards;
-            Progress::new([place, place + 1].map(|place| (u128::from(part.units) * place / shards) as u64))
-        });
-        Ok(self.with(Record { shard: [index, of], progress: progress.collect(), ..record.clone() }))
-    }
-
     /// Which shard this is, and of how many. A whole count is shard 1 of 1.
     pub fn position(&self) -> (u64, u64) {
         threads::lock(&self.record).shard.into()
@@ -199,6 +184,23 @@ impl Search<'_> {
         Err(Error::new(format!("`{}` is from {why}", checkpoint.name)).with_help("give each count files of its own"))
     }
 
+    /// Makes the parts at the ascending `indices` ready to count. One that plainly has no solution gets no piece.
+    fn pieces(&self, record: &Record, indices: &[usize]) -> Result<Vec<(usize, Option<Piece>)>> {
+        let mut pieces = Vec::new();
+        let Some(Scope::Finite(puzzle)) = (!indices.is_empty()).then(|| self.scope(1)).transpose()? else {
+            return Ok(pieces);
+        };
+        let (finite, memory) = (Search { puzzle: &puzzle, ..self.clone() }, self.memory / self.thread_count() as u64);
+        for indices in indices.chunk_by(|&a, &b| record.cut[a].row == record.cut[b].row) {
+            let puzzle = finite.row(record.cut[indices[0]].row.as_deref().map(number).transpose()?.as_ref())?;
+            let terms = Terms { puzzle: &puzzle, model: &Model::new(&puzzle)? };
+            for &index in indices {
+                pieces.push((index, terms.restore(&record.cut[index], self.engine, memory)?));
+            }
+        }
+        Ok(pieces)
+    }
+
     /// Counts the units that `checkpoint` has left, until there are none or the monitor says to stop. It takes on
     /// this question's symmetry, which changes no unit. A checkpoint of another puzzle is refused.
     pub fn resume(&self, checkpoint: &Checkpoint) -> Result<()> {
@@ -209,17 +211,11 @@ impl Search<'_> {
             record.clone()
         };
         let open = (0..record.cut.len()).filter(|&index| !record.progress[index].left.is_empty()).collect_vec();
-        let Some(Scope::Finite(puzzle)) = (!open.is_empty()).then(|| self.scope(1)).transpose()? else { return Ok(()) };
-        let (finite, threads) = (Search { puzzle: &puzzle, ..self.clone() }, self.thread_count());
-        let mut pieces = Vec::new();
-        for indices in open.chunk_by(|&a, &b| record.cut[a].row == record.cut[b].row) {
-            let puzzle = finite.row(record.cut[indices[0]].row.as_deref().map(number).transpose()?.as_ref())?;
-            let terms = Terms { puzzle: &puzzle, model: &Model::new(&puzzle)? };
-            for &index in indices {
-                match terms.restore(&record.cut[index], self.engine, self.memory / threads as u64)? {
-                    Some(piece) => pieces.push((index, piece, natural(&record.progress[index].solutions)?)),
-                    None => threads::lock(&checkpoint.record).progress[index].left.clear(),
-                }
+        let (mut pieces, threads) = (Vec::new(), self.thread_count());
+        for (index, piece) in self.pieces(&record, &open)? {
+            match piece {
+                Some(piece) => pieces.push((index, piece, natural(&record.progress[index].solutions)?)),
+                None => threads::lock(&checkpoint.record).progress[index].left.clear(),
             }
         }
         let mut sums = pieces.iter().map(|(.., solutions)| solutions.clone()).collect_vec();
