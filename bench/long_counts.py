@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import itertools
 import json
+import re
 import statistics
+import subprocess
 import tempfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +15,6 @@ import product
 
 Row = list[str]
 
-ROUNDS = 5
 SEEDS = 20
 
 
@@ -25,20 +24,22 @@ def count(*arguments: object) -> product.Run:
     return done
 
 
+def instructions(*arguments: object) -> int:
+    """What a count on one thread executes. Unlike its time, this can show a difference of a few percent."""
+    tool = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--fair-sched=yes", "--cachegrind-out-file=/dev/null"]
+    done = subprocess.run(
+        [*tool, *product.command("count", *arguments, "--threads", 1)], capture_output=True, text=True
+    )
+    assert done.returncode == 3 * ("--time-limit" in arguments), done.stderr
+    return int(re.findall(r"I\s+refs:\s+([\d,]+)", done.stderr)[0].replace(",", ""))
+
+
 def checkpoints() -> Iterator[Row]:
-    """The kinds of run take turns, so that a change in the machine's pace touches them alike."""
-    yield ["`star:13`", "time", "against the plain count"]
-    kinds = {"plain": None, "checkpoint every 30 s": 30, "checkpoint every 0.1 s": 0.1}
-    times: dict[str, list[float]] = {kind: [] for kind in kinds}
-    for _ in range(3 * ROUNDS):
-        for kind, every in kinds.items():
-            with tempfile.TemporaryDirectory() as folder:
-                flags = ["--checkpoint", Path(folder, "saved"), "--checkpoint-every", every] if every else []
-                done = count("star:13", *flags)
-                assert done.json()["counts"]["reflections"] == 2_434_692
-                times[kind].append(done.cpu)
-    for kind, own in times.items():
-        yield [kind, f"{min(own):.3f} s", f"{min(own) / min(times['plain']) - 1:+.1%}"]
+    yield ["figure", "plain", "with a checkpoint", "cost"]
+    with tempfile.TemporaryDirectory() as folder:
+        plain = instructions("star:13")
+        saving = instructions("star:13", "--checkpoint", Path(folder, "saved"), "--checkpoint-every", 1)
+    yield ["`star:13`", f"{plain / 1e6:,.0f} million", f"{saving / 1e6:,.0f} million", f"{saving / plain - 1:+.1%}"]
 
 
 def unstarted(shard: str) -> str:
@@ -52,22 +53,22 @@ def unstarted(shard: str) -> str:
 
 
 def shards() -> Iterator[Row]:
-    """Each shard is timed from a checkpoint that holds its plan, less a run that is stopped before its first unit."""
+    """Each shard starts from a checkpoint that holds its plan, less a run that is stopped before its first unit."""
     yield ["figure", "whole", "64 shards", "shards ÷ whole", "slowest ÷ mean"]
-    positions = ["1/1", *(f"{index}/64" for index in range(1, 65))]
-    plans = {position: unstarted(count("star:13", "--shard", position).out) for position in positions}
-    times: dict[tuple[str, bool], list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:
-        for _, position, is_stopped in itertools.product(range(2 * ROUNDS), positions, [True, False]):
+
+        def work(position: str) -> int:
             path = Path(folder, position.replace("/", "-"))
-            path.write_text(plans[position])
-            flags = ["--shard", position, "--checkpoint", path, "--threads", 1, *["--time-limit", 0] * is_stopped]
-            times[position, is_stopped].append(product.run("count", "star:13", *flags).cpu)
+            path.write_text(unstarted(count("star:13", "--shard", position).out))
+            arguments = ["star:13", "--shard", position, "--checkpoint", path]
+            start_up = instructions(*arguments, "--time-limit", 0)
+            return instructions(*arguments) - start_up
+
+        whole, each = work("1/1"), [work(f"{index}/64") for index in range(1, 65)]
         merged = product.run("merge", *Path(folder).glob("*-64"), "--format", "json")
         assert merged.json()["counts"]["reflections"] == 2_434_692
-    whole, *each = (statistics.median(times[own, False]) - statistics.median(times[own, True]) for own in positions)
-    ratios = [sum(each) / whole, max(each) / statistics.mean(each)]
-    yield ["`star:13`", f"{whole:.3f} s", f"{sum(each):.3f} s", *(f"{ratio:.2f}" for ratio in ratios)]
+    totals = [f"{total / 1e6:,.0f} million" for total in (whole, sum(each))]
+    yield ["`star:13`", *totals, f"{sum(each) / whole:.2f}", f"{max(each) / statistics.mean(each):.2f}"]
 
 
 def estimates() -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """Usage, in the project's root: python bench/run.py [TABLE...]
 
 Measures the tables of docs/performance.md, all of them by default, prints them and writes them into that page.
-Every count is checked against the peer's. Needs gcc, GNU time, minizinc with Gecode, and bench/requirements.txt.
+Every count is checked against the peer's. That page says what it needs.
 """
 
 from __future__ import annotations
