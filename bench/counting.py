@@ -31,7 +31,6 @@ RACE = [
 ]
 SMALL = [star(8), square(4)]
 LARGE = [polygon(13, 3), square(5)]
-PATIENCE = float(os.environ.get("PATIENCE", "400"))
 
 
 def count(figure: Figure, *flags: str, seconds: float = 120) -> tuple[int, float, str] | None:
@@ -69,11 +68,11 @@ race = functools.partial(beside_c, RACE)
 extremes = functools.partial(beside_c, SMALL + LARGE)
 
 
-def solvers() -> Iterator[Row]:
+def beside_solvers(figures: list[Figure]) -> Iterator[Row]:
     yield ["figure", "loshu", "CP-SAT", "Gecode", "ratio to the faster", "at its pace"]
-    for figure in SMALL + RACE + LARGE:
+    for figure in figures:
         solutions, cpu, _ = checked(figure)
-        limit = min(max(12, 320 * cpu), PATIENCE)
+        limit = max(12, 320 * cpu)
         with ProcessPoolExecutor(2) as both:
             runs = [both.submit(peer, figure, limit) for peer in (peers.cp_sat, peers.gecode)]
         results = [run.result() for run in runs]
@@ -84,9 +83,13 @@ def solvers() -> Iterator[Row]:
         ]
         fastest = min(results, key=lambda result: result.seconds)
         ratio = f"{'> ' * (not fastest.is_complete)}{fastest.seconds / cpu:,.0f}×"
-        pace = max(result.solutions / result.seconds for result in results)
+        pace = max(result.pace for result in results)
         projected = f"{solutions / pace / cpu:,.0f}×" if pace and not fastest.is_complete else "–"
         yield [figure.name, f"{cpu:.3f} s", *times, ratio, projected]
+
+
+solvers = functools.partial(beside_solvers, SMALL + RACE + LARGE[:-1])
+longest = functools.partial(beside_solvers, LARGE[-1:])
 
 
 def engines() -> Iterator[Row]:
@@ -111,7 +114,7 @@ def techniques() -> Iterator[Row]:
     figures = [RACE[1], RACE[3], RACE[5], RACE[7]]
     yield ["switched off", *(figure.name for figure in figures)]
     plain = [checked(figure) for figure in figures]
-    for technique in ["symmetry", "pins", "complement", "sampling", "lookahead", "vectors"]:
+    for technique in ["symmetry", "pins", "complement", "sampling", "bounds", "lookahead", "vectors"]:
         os.environ["LOSHU_WITHOUT"] = technique
         yield [technique, *(f"{checked(figure, all)[1] / cpu:.1f}×" for figure, (all, cpu, _) in zip(figures, plain))]
     product.BINARY = usual

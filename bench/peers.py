@@ -1,8 +1,9 @@
-"""Counts by general solvers, modelled as an expert would: forced sum given, symmetry broken."""
+"""Counts by general solvers, modelled as an expert would: the sum forced or bounded, symmetry broken."""
 
 from __future__ import annotations
 
 import re
+import resource
 import subprocess
 import tempfile
 import time
@@ -18,12 +19,29 @@ class Outcome(NamedTuple):
     is_complete: bool
     seconds: float
 
+    @property
+    def pace(self) -> float:
+        return self.solutions / self.seconds
+
 
 def expert_hints(figure: Figure) -> tuple[int | None, int, list[tuple[str, str]]]:
     forced = algebra.forced_sum(figure)
     distinct = len(set(figure.values)) == len(figure.values)
     size, pairs = algebra.symmetry_breakers(figure, figure.cells) if distinct else (1, [])
     return (int(forced) if forced is not None and forced.denominator == 1 else None), size, pairs
+
+
+def all_lines_added(figure: Figure) -> tuple[dict[str, int], int, int, int]:
+    """If the pool is used up, the lines' totals add up to these multiples of cells plus a constant.
+
+    The least and the most that the sum can then be follow them.
+    """
+    lines_at = {cell: sum(cell in line for line in figure.lines) for cell in figure.cells}
+    fewest, lines = min(lines_at.values()), len(figure.lines)
+    rising = sorted(figure.values)
+    least, most = (sum(k * v for k, v in zip(sorted(lines_at.values()), pool)) for pool in (rising[::-1], rising))
+    multiples = {cell: k - fewest for cell, k in lines_at.items() if k > fewest}
+    return multiples, fewest * sum(rising), -(-least // lines), most // lines
 
 
 def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = False) -> Outcome:
@@ -48,6 +66,10 @@ def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = Fa
     total = forced if forced is not None else model.new_int_var(-reach, reach, "sum")
     for line in figure.lines:
         model.add(sum(x[c] for c in line) == total)
+    if forced is None and not repeats and len(figure.values) == len(x):
+        multiples, constant, least, most = all_lines_added(figure)
+        model.add(sum(k * x[c] for c, k in multiples.items()) + constant == len(figure.lines) * total)
+        model.add_linear_constraint(total, least, most)
     for ks, op, rhs in figure.rules:
         left = sum(k * x[c] for c, k in ks.items())
         model.add({"=": left == rhs, "<": left < rhs, "!=": left != rhs}[op])
@@ -74,18 +96,26 @@ def cp_sat(figure: Figure, limit: float, first: bool = False, repeats: bool = Fa
 
 
 def gecode(figure: Figure, limit: float) -> Outcome:
-    """The solutions found within `limit` and Gecode's own solve time. Distinct values only."""
+    """As `cp_sat`, for distinct values only, branching in the way that was fastest in a short trial."""
+    ways = [f"{cell}, indomain_{value}" for cell in ("first_fail", "dom_w_deg") for value in ("min", "split")]
+    return gecode_branching(max(ways, key=lambda way: gecode_branching(way, figure, 3).pace), figure, limit)
+
+
+def gecode_branching(way: str, figure: Figure, limit: float) -> Outcome:
     forced, size, pairs = expert_hints(figure)
     x = {c: f"x[{i + 1}]" for i, c in enumerate(figure.cells)}
     model = ['include "alldifferent.mzn";', f"array[1..{len(x)}] of var {set(figure.values)}: x;"]
     model.append(f"int: s = {forced};" if forced is not None else f"var 0..{sum(figure.values)}: s;")
-    rules = ["alldifferent(x)", *("+".join(x[c] for c in line) + " = s" for line in figure.lines)]
+    rules = ["alldifferent(x)::bounds", *("+".join(x[c] for c in line) + " = s" for line in figure.lines)]
     rules += ["+".join(f"({k})*{x[c]}" for c, k in ks.items()) + f" {op} {rhs}" for ks, op, rhs in figure.rules]
     rules += [f"{x[a]} < {x[b]}" for a, b in pairs] + [f"{x[c]} = {v}" for c, v in figure.given.items()]
     if len(figure.values) == len(x):
-        rules.append(f"sum(x) = {sum(figure.values)}")
+        multiples, constant, least, most = all_lines_added(figure)
+        added = "".join(f"{k}*{x[c]}+" for c, k in multiples.items())
+        rules += [f"sum(x) = {sum(figure.values)}", f"{added}{constant} = {len(figure.lines)}*s"]
+        rules.append(f"s in {least}..{most}")
     model += [f"constraint {rule};" for rule in rules]
-    search = "int_search(x, first_fail, indomain_min)"
+    search = f"int_search(x, {way})"
     if forced is None:
         search = f"seq_search([int_search([s], input_order, indomain_min), {search}])"
     model += [f"solve :: {search} satisfy;", "output [];"]
@@ -94,7 +124,9 @@ def gecode(figure: Figure, limit: float) -> Outcome:
             file.write("\n".join(model))
         subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], cwd=folder, check=True, capture_output=True)
         command = ["fzn-gecode", "-a", "-s", "-time", str(int(limit * 1000)), "m.fzn"]
+        cpu = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        start = cpu()
         said = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
-    stat = lambda name: float(re.findall(rf"mzn-stat: {name}=([\d.e+-]+)", said)[0])
+    found = int(re.findall(r"mzn-stat: solutions=(\d+)", said)[0])
     done = "==========" in said or "UNSATISFIABLE" in said
-    return Outcome(int(stat("solutions")) * size, done, stat("solveTime"))
+    return Outcome(found * size, done, cpu() - start)

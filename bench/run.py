@@ -35,6 +35,7 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "race": counting.race,
     "extremes": counting.extremes,
     "solvers": counting.solvers,
+    "longest": counting.longest,
     "engines": counting.engines,
     "techniques": counting.techniques,
     "growth": counting.growth,
