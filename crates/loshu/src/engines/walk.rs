@@ -41,6 +41,17 @@ impl dyn Walk + '_ {
         }
     }
 
+    /// Visits solutions, at a cost of `each`, until they end, which gives true, or until `budget` does.
+    pub fn each_within(&mut self, budget: &mut Work, each: Work, mut visit: impl FnMut(&[Int])) -> bool {
+        loop {
+            match self.advance(budget) {
+                Step::Found if *budget > 0 => visit(self.values()),
+                step => return step == Step::Done,
+            }
+            *budget -= each;
+        }
+    }
+
     pub fn tally(&mut self, monitor: &dyn Monitor) -> Tally {
         let mut count = 0u64;
         let complete = self.each(monitor, |_| {

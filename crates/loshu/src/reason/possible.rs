@@ -54,13 +54,7 @@ pub(super) fn possible(search: &Search) -> Result<Possible> {
 
     let rules = group.breakers(Relation::Less);
     let (mut walk, mut budget) = (Walker::new(None, &model.with_rules(&rules)?)?.start(&[]), LISTING);
-    let is_listed = loop {
-        match walk.advance(&mut budget) {
-            Step::Found if budget > 0 => note(&mut seen, walk.values()),
-            step => break step == Step::Done,
-        }
-        budget -= 20 * model.cells as Work;
-    };
+    let is_listed = walk.each_within(&mut budget, 20 * model.cells as Work, |values| note(&mut seen, values));
     let steps = (is_listed && seen[0].is_empty()).then_some(LISTING - budget);
     let (mut is_exact, mut budget) = (vec![true; orbits.len()], PROBING);
     for (index, orbit) in orbits.iter().enumerate().rev().filter(|_| !is_listed) {

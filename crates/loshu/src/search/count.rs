@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::open::{Scope, needs_bound};
 use super::{By, Search, units};
-use crate::engines::walk::{SLICE, Step, Tally};
+use crate::engines::walk::{SLICE, Tally};
 use crate::engines::{Engine, Survey, Walker, general};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Int, Model, Var};
@@ -91,15 +91,9 @@ pub(super) struct Total {
 
 /// The values that `var` has in some solution, if a short search finds them all.
 fn values_taken(model: &Model, var: Var) -> Option<Vec<Int>> {
-    let (mut walk, mut budget) = (Walker::new(None, model).ok()?.start(&[]), 300 * SLICE);
-    let mut taken = BTreeSet::new();
-    loop {
-        match walk.advance(&mut budget) {
-            Step::Found if budget > 0 => taken.extend([walk.values()[var]]),
-            step => return (step == Step::Done).then(|| taken.into_iter().collect()),
-        }
-        budget -= 20;
-    }
+    let (mut walk, mut taken) = (Walker::new(None, model).ok()?.start(&[]), BTreeSet::new());
+    let is_listed = walk.each_within(&mut (300 * SLICE), 20, |values| taken.extend([values[var]]));
+    is_listed.then(|| taken.into_iter().collect())
 }
 
 /// Gives the total for the whole puzzle, or for the row with one value.
@@ -160,12 +154,7 @@ impl Search<'_> {
         let model = Model::new(self.puzzle)?;
         match Survey::new(self.puzzle, &model, self.monitor).and_then(|survey| survey.choose(self.engine, false)) {
             Ok((engine, offers)) => Ok(Total {
-                tally: units::count_all(
-                    offers,
-                    self.thread_count(),
-                    self.memory / self.thread_count() as u64,
-                    self.monitor,
-                )?,
+                tally: units::count_all(offers, self.thread_count(), self.memory_a_thread(), self.monitor)?,
                 engine: Some(engine),
             }),
             Err(error) if error.kind() == ErrorKind::Stopped => {

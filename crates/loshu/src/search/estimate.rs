@@ -117,7 +117,7 @@ impl Search<'_> {
         let planned = known(0.0, Some(engine));
         if Offer::cost(&offers) < SAMPLING {
             let until = Until(&clock, clock() + PATIENCE, self.monitor);
-            let tally = units::count_all(offers.clone(), threads, self.memory / threads as u64, &until)?;
+            let tally = units::count_all(offers.clone(), threads, self.memory_a_thread(), &until)?;
             if let Some(count) = tally.count.to_f64().filter(|_| tally.complete) {
                 return Ok(known(count, Some(engine)));
             }
@@ -159,7 +159,7 @@ impl Search<'_> {
         let piece = |offer: Offer| {
             let is_long = |now: f64, then: f64| offer.nanoseconds / now > 5.0 * TIMED_UNIT && then < 1e15;
             let split = Split::new(&offer.model, &offer.splits, is_long);
-            Piece::new(offer, split, self.memory / threads as u64)
+            Piece::new(offer, split, self.memory_a_thread())
         };
         let pieces: Vec<_> = offers.into_iter().map(piece).try_collect()?;
         let (start, mut chance, mut priced) = (clock(), Chance::new(0), 0.0);

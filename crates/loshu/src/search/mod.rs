@@ -182,6 +182,10 @@ impl<'a> Search<'a> {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).clamp(1, 1024)
     }
 
+    fn memory_a_thread(&self) -> u64 {
+        self.memory / self.thread_count() as u64
+    }
+
     /// A plain question about another puzzle, with the same engine and resources.
     pub(crate) fn about<'b>(&self, puzzle: &'b Puzzle, monitor: &'b dyn Monitor) -> Search<'b> {
         Search { engine: self.engine, threads: self.threads, memory: self.memory, monitor, ..puzzle.search() }
