@@ -60,12 +60,12 @@ impl Recipe {
             Self::Sets => Box::new(Sets::new(model, first, memory)?),
             Self::Naive => Box::new(Walker::Naive(model.clone())),
             Self::General => Box::new(Walker::General(Network::new(model.clone()))),
-            Self::Batch { order, options } => Box::new(Batch::new(program(model, first, order, *options)?)),
+            Self::Batch { order, options } => Box::new(Batch::new(program(model, first, order, options)?)),
         })
     }
 }
 
-fn program(model: &Model, first: &[Var], order: &[Var], options: Options) -> Result<Program> {
+fn program(model: &Model, first: &[Var], order: &[Var], options: &Options) -> Result<Program> {
     Program::new(model, first, order, options).ok_or_else(|| Engine::Batch.refuses(batch::TOO_INTRICATE))
 }
 
@@ -92,7 +92,7 @@ impl Walker {
                 batch::objection(model).map_or(Ok(()), |why| Err(engine.refuses(why)))?;
                 let Some(model) = general::tightened(model.clone()) else { return Ok(general()) };
                 let Recipe::Batch { order, options } = Recipe::new(engine, &model, &[])? else { return Ok(general()) };
-                Ok(Self::Batch(Arc::new(program(&model, &[], &order, Options { listing: true, ..options })?)))
+                Ok(Self::Batch(Arc::new(program(&model, &[], &order, &Options { listing: true, ..options })?)))
             }
         }
     }

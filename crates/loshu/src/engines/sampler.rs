@@ -21,7 +21,7 @@ impl Sampler {
             _ => Recipe::new(Engine::Batch, &offer.model, &[]).ok(),
         };
         let program = recipe.and_then(|recipe| match recipe {
-            Recipe::Batch { order, options } => Program::new(&offer.model, &[], &order, options).map(Arc::new),
+            Recipe::Batch { order, options } => Program::new(&offer.model, &[], &order, &options).map(Arc::new),
             _ => None,
         });
         match program.filter(|program| batch::start(program, &[]).probe(1, &mut Chance::new(0)).is_unbiased) {

@@ -72,11 +72,14 @@ pub(super) struct Ranges<'a> {
     forms: &'a Forms,
     /// For each variable, its range at the level where it becomes known: before it has been found to be in the pool.
     untested: Vec<Option<(f64, f64)>>,
+    highest: f64,
 }
 
 impl<'a> Ranges<'a> {
     pub fn new(model: &'a Model, forms: &'a Forms) -> Self {
-        let mut ranges = Self { model, forms, untested: vec![None; forms.of.len()] };
+        let roots = model.domains.iter().zip(&forms.level);
+        let untested = roots.map(|(domain, &level)| (level == 0).then(|| (domain.low as f64, domain.high as f64)));
+        let mut ranges = Self { model, forms, untested: untested.collect(), highest: model.span() as f64 - 1.0 };
         for _ in 0..2 {
             for cell in forms.order() {
                 ranges.untested[cell] = Some(ranges.of_terms(&[(cell, 1)], &forms.of[cell], forms.level[cell]));
@@ -87,8 +90,8 @@ impl<'a> Ranges<'a> {
 
     fn of_var(&self, var: Var, level: usize) -> Option<(f64, f64)> {
         match self.forms.level[var] {
-            0 => Some((self.model.domains[var].low as f64, self.model.domains[var].high as f64)),
-            own if own < level || self.forms.branches[own - 1] == var => Some((0.0, self.model.span() as f64 - 1.0)),
+            0 => self.untested[var],
+            own if own < level || self.forms.branches[own - 1] == var => Some((0.0, self.highest)),
             own if own == level => self.untested[var],
             _ => None,
         }

@@ -8,6 +8,7 @@ use fearless_simd::Simd;
 
 use super::fields::Field;
 use super::program::{Check, Forced, Level, Sieve};
+use super::reach::Reach;
 use super::word::{LANES, Word};
 
 pub(super) const BATCH: usize = 256;
@@ -58,6 +59,9 @@ impl<W: Word> Stack<W> {
     }
 }
 
+/// Columns for what one step works out on the way.
+pub(super) type Spare<W> = [[W; BATCH]; 2];
+
 /// What holds throughout one run.
 pub(super) struct Setting<W> {
     /// For each cell, the values that it may take.
@@ -83,6 +87,25 @@ fn signed<W: Word>(value: i64) -> W {
 #[inline(always)]
 fn keep_if<W: Word>(test: bool, word: W) -> W {
     if test { word } else { W::zero() }
+}
+
+/// A word with its top bit set, unless `word` is zero. Children are marked as living by ANDing these together:
+/// a choice between zero and the old mark would be compiled to a masked store, which some processors are slow at.
+#[inline(always)]
+fn lives_if_any<W: Word>(word: W) -> W {
+    word | word.wrapping_neg()
+}
+
+/// The `x` for which `k + x`, or if `mirrored` `k − x`, is at most 0, given `k`.
+#[inline(always)]
+fn not_positive<W: Word>(mirrored: bool) -> impl Fn(W) -> W + Copy {
+    let flip = keep_if(!mirrored, W::max_value());
+    #[inline(always)]
+    move |k: W| {
+        // From `edge` up are those that pass if mirrored, and those that fail if not.
+        let edge = (k.wrapping_add(&flip) ^ flip).wrapping_sub(&flip);
+        W::max_value().up(keep_if(edge <= W::max_value() >> 1, edge)) ^ flip
+    }
 }
 
 /// Reads `field + offset`.
@@ -129,7 +152,7 @@ impl<W: Word> Children<'_, W> {
         let place = move |value: W, candidates: W, free: &mut W| {
             let bit = W::one().up(value) & *free & allowed;
             *free = *free ^ (bit & consumed);
-            keep_if(!bit.is_zero(), candidates)
+            candidates & bit.wrapping_neg()
         };
         if forced.divisor == 1 {
             return self.update(
@@ -158,7 +181,7 @@ impl<W: Word> Children<'_, W> {
                 self.update(
                     field,
                     #[inline(always)]
-                    |candidates, _, word| keep_if(read(word) < end, candidates),
+                    |candidates, _, word| candidates & lives_if_any(end.saturating_sub(read(word))),
                 );
             }
             Check::Not(value) => {
@@ -166,7 +189,7 @@ impl<W: Word> Children<'_, W> {
                 self.update(
                     field,
                     #[inline(always)]
-                    |candidates, _, word| keep_if(!read(word).is_zero(), candidates),
+                    |candidates, _, word| candidates & lives_if_any(read(word)),
                 );
             }
             Check::Pair { a, b, mirrored } => {
@@ -176,7 +199,7 @@ impl<W: Word> Children<'_, W> {
                     b,
                     mirrored,
                     #[inline(always)]
-                    |candidates, free, fits| keep_if(!(fits & free & a).is_zero(), candidates),
+                    |candidates, free, fits| candidates & lives_if_any(fits & free & a),
                 );
             }
         }
@@ -203,12 +226,12 @@ impl<W: Word> Children<'_, W> {
 
     /// Turns living children's candidates into those for `level`.
     #[inline(always)]
-    fn sift(&mut self, level: &Level, setting: &Setting<W>) {
+    fn sift(&mut self, level: &Level, setting: &Setting<W>, spare: &mut Spare<W>) {
         let allowed = setting.allowed[level.cell];
         self.candidates
             .iter_mut()
             .zip(&*self.free)
-            .for_each(|(candidates, &free)| *candidates = *candidates & free & allowed);
+            .for_each(|(candidates, &free)| *candidates = keep_if(!candidates.is_zero(), free & allowed));
         for &(field, sieve) in &level.sieves {
             match sieve {
                 Sieve::Free { cell, mirrored } => self.sift_free(
@@ -219,21 +242,65 @@ impl<W: Word> Children<'_, W> {
                     |candidates, _, fits| candidates & fits,
                 ),
                 Sieve::AtMost { bound, mirrored } => {
-                    // Candidates from `edge` up are those that pass if mirrored, and those that fail if not.
-                    let (read, flip) = (
-                        reader::<W>(field, if mirrored { -bound } else { -bound - 1 }),
-                        keep_if(!mirrored, W::max_value()),
-                    );
+                    let (read, passing) = (reader::<W>(field, -bound), not_positive::<W>(mirrored));
                     self.update(
                         field,
                         #[inline(always)]
-                        |candidates, _, word| {
-                            let edge = (read(word) ^ flip).wrapping_sub(&flip);
-                            let from_edge = W::max_value().up(keep_if(edge <= W::max_value() >> 1, edge));
-                            candidates & (from_edge ^ flip)
-                        },
+                        |candidates, _, word| candidates & passing(read(word)),
                     );
                 }
+            }
+        }
+        for (field, reach) in &level.reaches {
+            self.reach(*field, reach, setting.consumed, spare);
+        }
+    }
+
+    /// The highest free values are the lowest of the reversed set, so both ends are peeled off in the same way.
+    #[inline(always)]
+    fn reach(&mut self, field: Field, reach: &Reach, consumed: W, [totals, left]: &mut Spare<W>) {
+        let count = self.candidates.len();
+        let (totals, left) = (&mut totals[..count], &mut left[..count]);
+        totals.fill(W::zero());
+        let mut peel = Peel { free: self.free, totals, left, consumed };
+        peel.end(
+            &reach.lowest,
+            #[inline(always)]
+            |free| free,
+        );
+        peel.end(&reach.highest, W::reverse_bits);
+        let read = reader::<W>(field, (1 - W::BITS) * reach.highest.iter().sum::<i64>());
+        let (words, passing) = (&self.fields[field.column][self.at..][..count], not_positive::<W>(reach.mirrored));
+        for ((candidates, &word), total) in self.candidates.iter_mut().zip(words).zip(&*totals) {
+            *candidates = *candidates & passing(read(word).wrapping_add(total));
+        }
+    }
+}
+
+/// Takes values off the low end of sets, and adds up multiples of them.
+struct Peel<'a, W> {
+    free: &'a [W],
+    totals: &'a mut [W],
+    left: &'a mut [W],
+    consumed: W,
+}
+
+impl<W: Word> Peel<'_, W> {
+    #[inline(always)]
+    fn end(&mut self, weights: &[i64], turned: impl Fn(W) -> W) {
+        let Some((&first, others)) = weights.split_first() else { return };
+        let consumed = self.consumed;
+        let take = move |set: W, weight: i64, total: &mut W| {
+            let bit = set & set.wrapping_neg();
+            *total = total.wrapping_add(&bit.position().wrapping_mul(&signed(weight)));
+            set ^ (bit & consumed)
+        };
+        for ((left, total), &free) in self.left.iter_mut().zip(&mut *self.totals).zip(self.free) {
+            *left = take(turned(free), first, total);
+        }
+        for &weight in others {
+            for (left, total) in self.left.iter_mut().zip(&mut *self.totals) {
+                *left = take(*left, weight, total);
             }
         }
     }
@@ -247,17 +314,29 @@ fn children<W: Word>(stack: &mut Stack<W>, at: usize, count: usize) -> Children<
 
 /// Gives the roots on `stack`, whose candidates are all ones, their candidates for the first level.
 #[inline(always)]
-pub(super) fn open<S: Simd, W: Word>(simd: S, setting: &Setting<W>, level: &Level, stack: &mut Stack<W>) {
+pub(super) fn open<S: Simd, W: Word>(
+    simd: S,
+    setting: &Setting<W>,
+    level: &Level,
+    stack: &mut Stack<W>,
+    spare: &mut Spare<W>,
+) {
     let count = stack.len.next_multiple_of(BLOCK);
     stack.rows[CANDIDATES][stack.len..count].fill(W::zero());
-    children(stack, 0, count).sift(level, setting);
+    children(stack, 0, count).sift(level, setting, spare);
     stack.len = 0;
     stack.keep_living(simd, stack.rows.len(), 0, count);
 }
 
 /// Gives each of the top parents its lowest candidate, pushes the children that live, and says how many it tried.
 #[inline(always)]
-pub(super) fn expand<S: Simd, W: Word>(simd: S, step: Move<W>, parents: &mut Stack<W>, stack: &mut Stack<W>) -> usize {
+pub(super) fn expand<S: Simd, W: Word>(
+    simd: S,
+    step: Move<W>,
+    parents: &mut Stack<W>,
+    stack: &mut Stack<W>,
+    spare: &mut Spare<W>,
+) -> usize {
     let Move { setting, level, next, columns } = step;
     // Starting at a multiple of the lanes keeps loads and stores within cache lines.
     let from = parents.len.saturating_sub(BATCH).next_multiple_of(LANES);
@@ -267,19 +346,19 @@ pub(super) fn expand<S: Simd, W: Word>(simd: S, step: Move<W>, parents: &mut Sta
     let at = stack.len.next_multiple_of(LANES);
     let mut new = children(stack, at, count);
 
-    let mut chosen = [W::zero(); BATCH];
+    let chosen = &mut spare[0][..count];
     let [candidates, free, fields @ ..] = &mut parents.rows[..] else { unreachable!("a stack has its two bit sets") };
     choose(
         &mut candidates[from..][..count],
         &free[from..][..count],
-        &mut chosen[..count],
+        chosen,
         new.candidates,
         new.free,
         setting.consumed,
     );
     for ((old, new), &gain) in fields.iter().zip(&mut *new.fields).zip(&level.gains) {
         let gain = W::cut(gain);
-        for ((old, new), value) in old[from..][..count].iter().zip(&mut new[at..][..count]).zip(&chosen) {
+        for ((old, new), value) in old[from..][..count].iter().zip(&mut new[at..][..count]).zip(&*chosen) {
             *new = old.wrapping_add(&value.wrapping_mul(&gain));
         }
     }
@@ -290,7 +369,7 @@ pub(super) fn expand<S: Simd, W: Word>(simd: S, step: Move<W>, parents: &mut Sta
         new.check(field, check, setting);
     }
     if let Some(next) = next {
-        new.sift(next, setting);
+        new.sift(next, setting, spare);
     }
     stack.keep_living(simd, FIELDS + columns, at, count);
     parents.len = from;
@@ -306,7 +385,7 @@ fn choose<W: Word>(candidates: &mut [W], free: &[W], chosen: &mut [W], alive: &m
         let bit = *candidates & candidates.wrapping_neg();
         *candidates = *candidates ^ bit;
         *chosen = bit.position();
-        *alive = keep_if(!bit.is_zero(), W::max_value());
+        *alive = bit.wrapping_neg();
         *left = free ^ (bit & consumed);
     }
 }

@@ -10,6 +10,7 @@ mod forms;
 mod kernel;
 mod planner;
 mod program;
+mod reach;
 mod run;
 #[cfg(test)]
 mod twin;
@@ -20,6 +21,7 @@ use std::sync::{Arc, Mutex};
 pub(crate) use forms::Forms;
 pub(crate) use planner::Planner;
 pub(crate) use program::{Options, Program};
+pub(crate) use reach::bounds;
 pub(crate) use run::{Run, start};
 
 use super::walk::{Counter, SLICE, Tally};

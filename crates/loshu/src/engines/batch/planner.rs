@@ -2,12 +2,15 @@
 //!
 //! The guess treats the cells as independent and normally distributed. A forced cell keeps the share of nodes
 //! in which its form lands on a free value, and what that reveals about the branches is carried forward as in
-//! a Kalman filter. Only `+ − × ÷ √` are used, so every platform makes the same plan.
+//! a Kalman filter. Most steps force nothing and would tie, so the beam favours those that bring lines near to
+//! being full. Only `+ − × ÷ √` are used, so every platform makes the same plan.
+
+use itertools::Itertools;
 
 use super::forms::Forms;
 use crate::bits::members;
 use crate::chance::Chance;
-use crate::model::{Model, Var};
+use crate::model::{Model, Test, Var};
 
 const TINY: f64 = 1e-9;
 
@@ -37,7 +40,8 @@ pub(crate) struct Planner {
     cells: usize,
     /// For each cell, the share of the pool that it may take.
     share: Vec<f64>,
-    /// The cells of each inequality, as bits.
+    /// The cells of each equation and of each inequality, as bits.
+    equations: Vec<u64>,
     inequalities: Vec<u64>,
 }
 
@@ -52,9 +56,10 @@ impl Planner {
         let typical = |var: Var| {
             if forms.level[var] > 0 { middle } else { (model.domains[var].low + model.domains[var].high) as f64 / 2.0 }
         };
+        let typical: Vec<f64> = (0..model.domains.len()).map(typical).collect();
         let rows = forms.of[..model.cells].iter().flat_map(|form| {
             let at_middle =
-                form.weights.iter().enumerate().map(|(var, &weight)| weight as f64 * typical(var)).sum::<f64>();
+                form.weights.iter().zip(&typical).map(|(&weight, value)| weight as f64 * value).sum::<f64>();
             let offset = ((at_middle + form.constant as f64) / form.divisor as f64 - middle) / spread;
             forms.branches.iter().map(|&branch| form.weights[branch] as f64 / form.divisor as f64).chain([offset])
         });
@@ -71,11 +76,13 @@ impl Planner {
             rank: 0.0,
         };
         let pool = model.pool.size() as f64;
-        let inequalities = model.constraints.iter().filter(|constraint| constraint.test == crate::model::Test::AtMost);
+        let cells_of = |test: Test| {
+            let rules = model.constraints.iter().filter(|rule| rule.test == test);
+            rules.map(|rule| rule.vars().filter(|&var| var < model.cells).map(|cell| 1 << cell).sum()).collect()
+        };
         Some(Self {
-            inequalities: inequalities
-                .map(|rule| rule.vars().filter(|&var| var < model.cells).map(|cell| 1 << cell).sum())
-                .collect(),
+            equations: cells_of(Test::Equal),
+            inequalities: cells_of(Test::AtMost),
             share: (0..model.cells).map(|cell| model.choices(cell).count() as f64 / pool).collect(),
             consumed: f64::from(!model.repeats),
             cells: model.cells,
@@ -103,12 +110,12 @@ impl Planner {
                 }
             }
             ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let grown = itertools::Itertools::unique_by(ranked.iter(), |entry| entry.1).take(width).map(
-                |&(_, _, parent, cell)| {
-                    self.branch(&beam[parent], cell, &mut trial);
-                    trial.clone()
-                },
-            );
+            // Equal ranks are mostly mirror images of one order, which would crowd the others out.
+            let unlike = ranked.iter().unique_by(|entry| entry.1).dedup_by(|a, b| b.0 - a.0 < 1e-6 * a.0);
+            let grown = unlike.take(width).map(|&(_, _, parent, cell)| {
+                self.branch(&beam[parent], cell, &mut trial);
+                trial.clone()
+            });
             beam = grown.collect();
         }
         let mut order = beam.swap_remove(0).order;
@@ -144,7 +151,8 @@ impl Planner {
             }
         }
         to.cost = from.cost + tried + 0.2 * from.nodes;
-        to.rank = to.cost + 2.0 * to.nodes;
+        let gaps = self.equations.iter().map(|cells| (cells & to.open).count_ones()).filter(|&gaps| gaps > 1);
+        to.rank = to.cost + gaps.fold(4.0 * to.nodes, |ahead, gaps| ahead * (1.0 - 0.1 / f64::from(gaps)));
     }
 
     fn place(&self, sketch: &mut Sketch, cell: Var) {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::fields::{self, Column, Field, Need, Ranges};
 use super::forms::Forms;
+use super::reach::{Reach, Total};
 use crate::engines::general::Network;
 use crate::model::{Constraint, Int, Model, Test, Var};
 
@@ -48,6 +49,7 @@ pub(super) struct Level<F = Field> {
     pub cell: Var,
     /// Applied before the choice.
     pub sieves: Vec<(F, Sieve)>,
+    pub reaches: Vec<(F, Reach)>,
     /// What each column that is still needed gains for each unit of the value chosen.
     pub gains: Vec<u64>,
     pub forced: Vec<Forced<F>>,
@@ -63,15 +65,18 @@ pub(crate) struct Program {
     pub(super) levels: Vec<Level>,
     /// Where a leaf keeps the value of each branch, if it does.
     pub(super) kept: Vec<Field>,
+    pub(super) pool: u64,
     pub(super) is_wide: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     /// Leaves keep their values, to be listed.
     pub listing: bool,
     /// Pairs are looked ahead at once no more than this many cells are open.
     pub lookahead: usize,
+    /// The totals that are held within what the free values can reach.
+    pub bounds: Vec<Total>,
 }
 
 struct Compiler<'a> {
@@ -84,7 +89,12 @@ struct Compiler<'a> {
 
 impl Program {
     /// Every run must fix the variables `first`. Fails if the numbers do not fit the kernel.
-    pub fn new(model: &Model, first: &[Var], order: &[Var], options: Options) -> Option<Self> {
+    pub fn new(model: &Model, first: &[Var], order: &[Var], options: &Options) -> Option<Self> {
+        let compiled = |bounds| Self::compiled(model, first, order, options, bounds);
+        compiled(&options.bounds).or_else(|| options.bounds.first().and_then(|_| compiled(&[])))
+    }
+
+    fn compiled(model: &Model, first: &[Var], order: &[Var], options: &Options, bounds: &[Total]) -> Option<Self> {
         let is_fixed = |var: &Var| first.contains(var) || model.domains[*var].only().is_some();
         let forms = Forms::new(model, &order.iter().copied().filter(|cell| !is_fixed(cell)).collect_vec())?;
         let levels = forms.branches.iter().map(|&cell| Level { cell, ..Level::default() }).collect();
@@ -104,6 +114,7 @@ impl Program {
             }
         }
         compiler.look_ahead(options.lookahead)?;
+        bounds.iter().try_for_each(|total| compiler.bound(total))?;
         let leaf = forms.branches.len() + 1;
         let kept: Vec<usize> = forms
             .branches
@@ -120,6 +131,7 @@ impl Program {
         let levels = levels.into_iter().zip(1..).map(|(level, number)| Level {
             cell: level.cell,
             sieves: level.sieves.into_iter().map(|(need, sieve)| (fields[need], sieve)).collect(),
+            reaches: level.reaches.into_iter().map(|(need, reach)| (fields[need], reach)).collect(),
             gains: columns
                 .iter()
                 .filter(|column| column.last_use >= number)
@@ -136,6 +148,7 @@ impl Program {
         model.implied.extend(conditions);
         Some(Self {
             roots: (0..model.domains.len()).filter(|&var| forms.level[var] == 0).collect(),
+            pool: model.pool.iter().fold(0, |pool, value| pool | 1 << value),
             net: Network::new(model),
             levels: levels.collect(),
             kept: kept.into_iter().map(|need| fields[need]).collect(),
@@ -192,12 +205,28 @@ impl Compiler<'_> {
         let bound = bound.clamp(low - 1, high + 1);
         match (self.slope(field), rule.test) {
             ((level, Some(mirrored)), Test::AtMost) => {
+                self.sieves_only(field);
                 self.levels[level].sieves.push((field, Sieve::AtMost { bound, mirrored }))
             }
             ((level, None), Test::AtMost) => self.levels[level].checks.push((field, Check::AtMost(bound))),
             ((level, _), _) => self.levels[level].checks.push((field, Check::Not(bound))),
         }
         Some(None)
+    }
+
+    /// A sieve reads its field before the choice, so a field with no other use can be dropped a level early.
+    fn sieves_only(&mut self, need: usize) {
+        self.needs[need].last_use = (self.needs[need].final_at - 1).max(1);
+    }
+
+    /// Adds the bound on a total, unless the root has settled it.
+    fn bound(&mut self, total: &Total) -> Option<()> {
+        if let Some((reach, _)) = Reach::new(self.forms, total) {
+            let field = self.need(total, 0)?;
+            self.sieves_only(field);
+            self.levels[self.needs[field].final_at - 1].reaches.push((field, reach));
+        }
+        Some(())
     }
 
     /// Tests the pairs of cells that are bound to each other some levels before either is chosen.

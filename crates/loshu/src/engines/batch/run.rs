@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::dispatch;
 
-use super::kernel::{self, BATCH, CANDIDATES, FIELDS, FREE, Move, Setting, Stack};
+use super::kernel::{self, BATCH, CANDIDATES, FIELDS, FREE, Move, Setting, Spare, Stack};
 use super::program::Program;
 use super::word::Word;
 use crate::chance::Chance;
@@ -50,6 +50,7 @@ pub(super) struct Search<W> {
     roots_are_over: bool,
     /// One for each level, then the leaves.
     stacks: Vec<Stack<W>>,
+    spare: Box<Spare<W>>,
     values: Vec<Int>,
 }
 
@@ -69,6 +70,7 @@ impl<W: Word> Search<W> {
             stacks: (0..=program.levels.len())
                 .map(|depth| Stack::new(program.columns_at(depth.saturating_sub(1))))
                 .collect(),
+            spare: Box::new([[W::zero(); BATCH]; 2]),
             values: Vec::new(),
         };
         search.allow();
@@ -99,7 +101,7 @@ impl<W: Word> Search<W> {
             })
         });
         *budget -= 50;
-        Some([u64::MAX, mask(model.pool.iter()) & !used].into_iter().chain(words).map(W::cut).collect())
+        Some([u64::MAX, program.pool & !used].into_iter().chain(words).map(W::cut).collect())
     }
 
     fn push(&mut self, depth: usize, node: &[W]) {
@@ -110,7 +112,7 @@ impl<W: Word> Search<W> {
 
     fn open(&mut self) {
         if let Some(level) = self.program.levels.first().filter(|_| self.stacks[0].len > 0) {
-            dispatch!(self.vectors, simd => kernel::open(simd, &self.setting, level, &mut self.stacks[0]));
+            dispatch!(self.vectors, simd => kernel::open(simd, &self.setting, level, &mut self.stacks[0], &mut self.spare));
         }
     }
 
@@ -119,7 +121,7 @@ impl<W: Word> Search<W> {
         let next = levels.get(depth + 1);
         let columns = next.map_or_else(|| self.program.columns_at(depth + 1), |next| next.gains.len());
         let step = Move { setting: &self.setting, level: &levels[depth], next, columns };
-        dispatch!(self.vectors, simd => kernel::expand(simd, step, parents, children))
+        dispatch!(self.vectors, simd => kernel::expand(simd, step, parents, children, &mut self.spare))
     }
 
     /// Works until there are leaves. With `one_root`, they all come from the root that `self.roots` stands at.
@@ -252,7 +254,8 @@ impl<W: Word> Search<W> {
     fn price(&self, depth: usize) -> f64 {
         let (level, next) = (&self.program.levels[depth], self.program.levels.get(depth + 1));
         let passes = level.forced.len() + level.checks.len() + next.map_or(0, |next| next.sieves.len());
-        (1.0 + 0.35 * level.gains.len() as f64 + 0.25 * passes as f64) * if W::BITS == 64 { 2.5 } else { 1.0 }
+        let bounds: f64 = next.iter().flat_map(|next| &next.reaches).map(|(_, reach)| reach.price()).sum();
+        (1.0 + 0.35 * level.gains.len() as f64 + 0.25 * passes as f64 + bounds) * if W::BITS == 64 { 2.5 } else { 1.0 }
     }
 }
 

@@ -9,7 +9,8 @@ use super::fields::Field;
 use super::program::{Check, Sieve};
 use super::run::{Run, Search};
 use super::word::Word;
-use super::{Options, Program};
+use super::{Options, Program, bounds};
+use crate::bits::members;
 use crate::engines::general::{General, tightened};
 use crate::engines::walk::Walk;
 use crate::model::Model;
@@ -27,6 +28,12 @@ fn leaves(program: &Program, depth: usize, free: u64, words: &[u64], found: &mut
         let sifted = level.sieves.iter().all(|&(field, sieve)| match sieve {
             Sieve::Free { cell, mirrored } => fits(free, cell, along(read(words, field), mirrored, x)),
             Sieve::AtMost { bound, mirrored } => along(read(words, field), mirrored, x) <= bound,
+        });
+        let values = members(free).map(|value| value as i64);
+        let is_in_reach = level.reaches.iter().all(|(field, reach)| {
+            let highest = reach.highest.iter().zip(values.clone().sorted().rev()).map(|(weight, value)| weight * value);
+            let lowest = reach.lowest.iter().zip(values.clone()).map(|(weight, value)| -weight * value);
+            along(read(words, *field), reach.mirrored, x) <= highest.chain(lowest).sum()
         });
         let words = words
             .iter()
@@ -47,7 +54,8 @@ fn leaves(program: &Program, depth: usize, free: u64, words: &[u64], found: &mut
                 }
             })
         };
-        left.filter(|free| sifted && passes(free)).inspect(|&free| leaves(program, depth + 1, free, &words, found));
+        left.filter(|free| sifted && is_in_reach && passes(free))
+            .inspect(|&free| leaves(program, depth + 1, free, &words, found));
     }
 }
 
@@ -89,7 +97,8 @@ proptest! {
         let puzzle = Puzzle::builder().values(&format!("1..10, {top}")).rule(rule).given("G", "2..9");
         let puzzle = puzzle.line(&format!("{a}*A D F")).line(&format!("B {b}*C D")).line("E F G").line(&format!("C E {c}*H"));
         let model = tightened(Model::new(&puzzle.build().unwrap()).unwrap()).unwrap();
-        let program = Arc::new(Program::new(&model, &[], &order, Options { lookahead: 8, listing: false }).unwrap());
+        let options = Options { lookahead: 8, listing: false, bounds: bounds(&model, &order) };
+        let program = Arc::new(Program::new(&model, &[], &order, &options).unwrap());
         let expected = scalar(&program);
         for vectors in [fearless_simd::Level::new(), fearless_simd::Level::baseline()] {
             prop_assert_eq!(&vector::<u64>(&program, vectors), &expected);

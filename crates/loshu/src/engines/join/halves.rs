@@ -112,13 +112,17 @@ impl Halves {
         }));
         let cut = self.cut.iter().filter_map(|&var| vars[var]).collect_vec();
         let program = Planner::new(&own, &cut)
-            .and_then(|planner| Program::new(&own, &cut, &planner.order(3, None), Options::default()));
+            .and_then(|planner| Program::new(&own, &cut, &planner.order(3, None), &Options::default()));
         Ok(Side { program: program.ok_or_else(|| Engine::Join.refuses(batch::TOO_INTRICATE))?, cut })
     }
 
-    pub fn nanoseconds(&self, model: &Model, chance: &mut Chance) -> Result<f64> {
+    /// Sampling a side visits every pass, which is dear, so it refuses once the price is near `limit`.
+    pub fn nanoseconds(&self, model: &Model, limit: f64, chance: &mut Chance) -> Result<f64> {
         let passes: f64 = self.cut.iter().map(|&var| model.choices(var).count() as f64).product();
         (0..2).try_fold(passes * PER_PASS, |total, index| {
+            if 1.4 * total > limit {
+                return Err(Engine::Join.refuses("another engine is faster"));
+            }
             let probe = batch::start(&Arc::new(self.side(model, index)?.program), &[]).probe(256, chance);
             Ok(total + probe.nanoseconds + probe.solutions * PER_HALF)
         })

@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
             Engine::Naive => vec![self.naive()],
             Engine::General => self.halves().iter().map(|case| self.general(case)).flatten_ok().try_collect()?,
             Engine::Batch => Plans::rough(self)?.pinned(f64::MAX)?.refined()?,
-            Engine::Join => self.join()?,
+            Engine::Join => self.join(f64::MAX)?,
             Engine::Sets => self.sets(in_units)?,
             Engine::Anneal => return Err(engine.refuses(super::FINDS_ONE)),
         };
@@ -107,8 +107,9 @@ impl<'a> Survey<'a> {
             rival = Some((Engine::Sets, offers));
         }
         plans = plans.pinned(to_beat)?;
-        if plans.cost().min(to_beat) > WORTH_JOIN
-            && let Some(offers) = unless_refused(self.join())?.filter(|offers| Offer::cost(offers) < to_beat)
+        let limit = plans.cost().min(to_beat);
+        if limit > WORTH_JOIN
+            && let Some(offers) = unless_refused(self.join(limit))?.filter(|offers| Offer::cost(offers) < limit)
         {
             to_beat = Offer::cost(&offers);
             rival = Some((Engine::Join, offers));
@@ -207,17 +208,19 @@ impl<'a> Survey<'a> {
         Ok(vec![Offer { case: Case::whole(), model, recipe: Recipe::Sets, splits, nanoseconds }])
     }
 
-    fn join(&self) -> Result<Vec<Offer>> {
+    /// Refuses as soon as it shows that the count would take over `limit` nanoseconds.
+    fn join(&self, limit: f64) -> Result<Vec<Offer>> {
         batch::objection(self.model).map_or(Ok(()), |why| Err(Engine::Join.refuses(why)))?;
         let (mut offers, mut chance) = (Vec::new(), Chance::new(0));
         for half in self.halves() {
+            let limit = limit - Offer::cost(&offers);
             let pinned = self
                 .pinnings(&half)
                 .next()
                 .filter(|cases| cases.len() <= 4)
-                .map(|cases| self.join_cases(&cases, &mut chance));
+                .map(|cases| self.join_cases(&cases, limit, &mut chance));
             let pinned = pinned.map(unless_refused).transpose()?.flatten();
-            let whole = self.join_cases(&[half], &mut chance);
+            let whole = self.join_cases(&[half], limit, &mut chance);
             offers.extend(match pinned {
                 Some(pinned) if !whole.as_ref().is_ok_and(|whole| Offer::cost(whole) <= Offer::cost(&pinned)) => pinned,
                 _ => whole?,
@@ -226,7 +229,7 @@ impl<'a> Survey<'a> {
         Ok(offers)
     }
 
-    fn join_cases(&self, cases: &[Case], chance: &mut Chance) -> Result<Vec<Offer>> {
+    fn join_cases(&self, cases: &[Case], limit: f64, chance: &mut Chance) -> Result<Vec<Offer>> {
         let mut offers = Vec::new();
         for case in cases {
             let Some(model) = self.model_of(case)? else { continue };
@@ -243,7 +246,7 @@ impl<'a> Survey<'a> {
             }
             for case in finished {
                 let halves = Halves::new(&case.1, &[])?;
-                let nanoseconds = halves.nanoseconds(&case.1, chance)?;
+                let nanoseconds = halves.nanoseconds(&case.1, limit - Offer::cost(&offers), chance)?;
                 offers.push(Offer::new(case, Recipe::Join, &halves.cut, nanoseconds));
             }
         }

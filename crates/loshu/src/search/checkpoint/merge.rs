@@ -19,7 +19,7 @@ fn named(mut items: impl Iterator<Item = String>) -> String {
 impl Checkpoint {
     /// Why it is no shard of the same count as `other`, if it is not.
     fn foreignness(&self, other: &Self) -> Option<String> {
-        let (own, theirs) = (self.record(), other.record());
+        let (own, theirs) = (self.record(), other.locked());
         let why = match () {
             () if super::essence(&self.puzzle) != super::essence(&other.puzzle) => "is from another puzzle".to_owned(),
             () if own.shard[1] != theirs.shard[1] => {
@@ -68,7 +68,7 @@ impl Checkpoint {
 }
 
 fn added(record: Record, shards: &[&Checkpoint]) -> Result<Record> {
-    let shards = shards.iter().map(|shard| shard.record().progress).collect_vec();
+    let shards = shards.iter().map(|shard| shard.locked().progress.clone()).collect_vec();
     let progress = record.cut.iter().enumerate().map(|(index, part)| {
         let mut runs = shards.iter().map(|shard| shard[index].own).sorted();
         if runs.try_fold(0, |reached, [first, end]| (first == reached).then_some(end)) != Some(part.units) {

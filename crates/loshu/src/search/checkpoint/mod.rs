@@ -5,7 +5,7 @@ mod parts;
 mod record;
 mod sharing;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -22,7 +22,7 @@ use crate::model::Model;
 use crate::monitor::Unwatched;
 use crate::number::Number;
 use crate::puzzle::Puzzle;
-use parts::{Terms, natural, number};
+use parts::{Terms, natural};
 use record::{Progress, Record, damaged};
 
 /// A count, or one shard of it, that has been cut into units of work, with a note of which are done.
@@ -68,7 +68,7 @@ impl Checkpoint {
             record.up_to.parse::<crate::Symmetry>()?;
             for (part, progress) in record.cut.iter().zip(&record.progress) {
                 natural(&part.weight).and(natural(&progress.solutions))?;
-                part.row.as_deref().map(number).transpose()?;
+                part.row.as_deref().map(str::parse::<Number>).transpose()?;
             }
             let [index, of] = record.shard;
             let is_sound = (1..=of).contains(&index)
@@ -87,11 +87,16 @@ impl Checkpoint {
 
     /// The solutions that the units counted so far stand for.
     pub(crate) fn solutions(&self) -> BigUint {
-        Self::found(&self.record(), None).unwrap_or_default()
+        Self::found(&self.locked(), None).unwrap_or_default()
+    }
+
+    /// Never hold two of these at once: a checkpoint may be compared with itself.
+    fn locked(&self) -> MutexGuard<'_, Record> {
+        threads::lock(&self.record)
     }
 
     fn record(&self) -> Record {
-        threads::lock(&self.record).clone()
+        self.locked().clone()
     }
 
     fn with(&self, record: Record) -> Self {
@@ -100,17 +105,17 @@ impl Checkpoint {
 
     /// Which shard this is, and of how many. A whole count is shard 1 of 1.
     pub fn position(&self) -> (u64, u64) {
-        threads::lock(&self.record).shard.into()
+        self.locked().shard.into()
     }
 
     /// Whether all of its own units are counted.
     pub fn is_complete(&self) -> bool {
-        threads::lock(&self.record).is_complete()
+        self.locked().is_complete()
     }
 
     /// About what share of its own work is done, from 0 to 1.
     pub fn done(&self) -> f64 {
-        let record = self.record();
+        let record = self.locked();
         let work = |units: fn(&Progress) -> u64| -> f64 {
             let parts = record.cut.iter().zip(&record.progress);
             parts.map(|(part, own)| part.advice.microseconds as f64 * units(own) as f64 / part.units as f64).sum()
@@ -120,9 +125,9 @@ impl Checkpoint {
 
     /// The question that it answers: its puzzle, with its symmetry and its rows.
     pub fn search(&self) -> Search<'_> {
-        let record = self.record();
+        let record = self.locked();
         let search = self.puzzle.search().up_to(record.up_to.parse().unwrap_or_default());
-        Search { by: record.by, ..search.complement(record.complement) }
+        Search { by: record.by.clone(), ..search.complement(record.complement) }
     }
 
     /// The solutions found so far in one row of `by`, or in all.
@@ -178,7 +183,7 @@ impl Search<'_> {
         let keys = [&ours, &theirs].into_iter().filter_map(Value::as_object).flat_map(|keys| keys.keys());
         let why = match keys.into_iter().find(|&key| ours[key] != theirs[key]) {
             Some(key) => format!("another puzzle: they differ in `{key}`"),
-            None if self.by_name()? != threads::lock(&checkpoint.record).by => "a count with another `--by`".to_owned(),
+            None if self.by_name()? != checkpoint.locked().by => "a count with another `--by`".to_owned(),
             None => return Ok(()),
         };
         Err(Error::new(format!("`{}` is from {why}", checkpoint.name)).with_help("give each count files of its own"))
@@ -190,9 +195,9 @@ impl Search<'_> {
         let Some(Scope::Finite(puzzle)) = (!indices.is_empty()).then(|| self.scope(1)).transpose()? else {
             return Ok(pieces);
         };
-        let (finite, memory) = (Search { puzzle: &puzzle, ..self.clone() }, self.memory / self.thread_count() as u64);
+        let (finite, memory) = (Search { puzzle: &puzzle, ..self.clone() }, self.memory_a_thread());
         for indices in indices.chunk_by(|&a, &b| record.cut[a].row == record.cut[b].row) {
-            let puzzle = finite.row(record.cut[indices[0]].row.as_deref().map(number).transpose()?.as_ref())?;
+            let puzzle = finite.row(record.cut[indices[0]].row.as_deref().map(str::parse).transpose()?.as_ref())?;
             let terms = Terms { puzzle: &puzzle, model: &Model::new(&puzzle)? };
             for &index in indices {
                 pieces.push((index, terms.restore(&record.cut[index], self.engine, memory)?));
@@ -206,7 +211,7 @@ impl Search<'_> {
     pub fn resume(&self, checkpoint: &Checkpoint) -> Result<()> {
         self.require_own(checkpoint)?;
         let record = {
-            let mut record = threads::lock(&checkpoint.record);
+            let mut record = checkpoint.locked();
             (record.up_to, record.complement) = (self.up_to.to_string(), self.complement);
             record.clone()
         };
@@ -215,7 +220,7 @@ impl Search<'_> {
         for (index, piece) in self.pieces(&record, &open)? {
             match piece {
                 Some(piece) => pieces.push((index, piece, natural(&record.progress[index].solutions)?)),
-                None => threads::lock(&checkpoint.record).progress[index].left.clear(),
+                None => checkpoint.locked().progress[index].left.clear(),
             }
         }
         let mut sums = pieces.iter().map(|(.., solutions)| solutions.clone()).collect_vec();
@@ -225,7 +230,7 @@ impl Search<'_> {
         let (owners, runs): (Vec<_>, Vec<_>) = runs.unzip();
         count_units(&runs, checkpoint.done(), threads, self.monitor, |run, number, tally| {
             if tally.complete {
-                let (at, mut record) = (owners[run], threads::lock(&checkpoint.record));
+                let (at, mut record) = (owners[run], checkpoint.locked());
                 sums[at] += &tally.count;
                 let progress = &mut record.progress[pieces[at].0];
                 progress.solutions = sums[at].to_string();

@@ -9,15 +9,11 @@ use crate::engines::{ByWalking, Engine, LineSets, Offer, Recipe, Undivided, Walk
 use crate::error::{Error, Result};
 use crate::model::{Int, Model, Var};
 use crate::number::Number;
-use crate::puzzle::{CellId, Puzzle, Text, Values, expression, scanner};
+use crate::puzzle::{CellId, Puzzle, Text, Values, expression};
 use crate::search::units::{Piece, Split};
 use crate::symmetry::cases::Case;
 
 const MOST_VALUES: usize = 100_000;
-
-pub(super) fn number(text: &str) -> Result<Number> {
-    scanner::number(&Text::new("number", text))
-}
 
 pub(super) fn natural(text: &str) -> Result<BigUint> {
     text.parse().map_err(|_| Error::new(format!("`{text}` is not a count")))
@@ -60,8 +56,8 @@ impl Terms<'_> {
 
     pub fn store(&self, piece: &Piece, row: Option<&Number>) -> Part {
         let Offer { case, recipe, nanoseconds, .. } = &piece.offer;
-        let (order, options) = match recipe {
-            Recipe::Batch { order, options } => (self.names(order), *options),
+        let (order, lookahead) = match recipe {
+            Recipe::Batch { order, options } => (self.names(order), options.lookahead),
             _ => Default::default(),
         };
         let sets = |sets: &LineSets| Sets {
@@ -79,7 +75,7 @@ impl Terms<'_> {
             advice: Advice {
                 engine: recipe.engine().to_string(),
                 order,
-                lookahead: options.lookahead,
+                lookahead,
                 microseconds: (nanoseconds / 1e3).clamp(1.0, 1e15) as u64,
             },
         }
@@ -87,7 +83,7 @@ impl Terms<'_> {
 
     fn case(&self, part: &Part) -> Result<Case> {
         let mut cell = |name: &Text| self.puzzle.cell_named(name);
-        let pins = part.given.iter().map(|(name, value)| Ok((cell(&Text::new("cell", name))?, number(value)?)));
+        let pins = part.given.iter().map(|(name, value)| Ok((cell(&Text::new("cell", name))?, value.parse()?)));
         let pins = pins.collect::<Result<_>>()?;
         let rules = part.rules.iter().map(|rule| expression::rules(&Text::new("rule", rule), &mut cell));
         Ok(Case { weight: natural(&part.weight)?, pins, rules: rules.flatten_ok().try_collect()?, mirror: None })
@@ -106,7 +102,8 @@ impl Terms<'_> {
         let (engine, order) = (advice.engine.parse().ok()?, self.vars(&advice.order).ok()?);
         let is_whole = order.iter().copied().sorted().eq(0..model.cells);
         if engine == Engine::Batch && is_whole && batch::objection(model).is_none() {
-            return Some(Recipe::Batch { order, options: Options { lookahead: advice.lookahead, listing: false } });
+            let options = Options { lookahead: advice.lookahead, listing: false, bounds: batch::bounds(model, &order) };
+            return Some(Recipe::Batch { order, options });
         }
         Recipe::new(engine, model, first).ok()
     }
