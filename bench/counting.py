@@ -114,7 +114,7 @@ def techniques() -> Iterator[Row]:
     figures = [RACE[1], RACE[3], RACE[5], RACE[7]]
     yield ["switched off", *(figure.name for figure in figures)]
     plain = [checked(figure) for figure in figures]
-    for technique in ["symmetry", "pins", "complement", "sampling", "bounds", "lookahead", "vectors"]:
+    for technique in ["symmetry", "pins", "complement", "sampling", "bounds", "lookahead", "narrow lanes", "vectors"]:
         os.environ["LOSHU_WITHOUT"] = technique
         yield [technique, *(f"{checked(figure, all)[1] / cpu:.1f}×" for figure, (all, cpu, _) in zip(figures, plain))]
     product.BINARY = usual

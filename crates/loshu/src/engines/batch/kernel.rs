@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use super::fields::Field;
 use super::program::{Check, Forced, Level, Sieve};
 use super::reach::Reach;
-use super::word::{LANES, Word};
+use super::word::{LANES, Row, Word};
 
 pub(super) const BATCH: usize = 256;
 /// Passes run over whole blocks, so that they need no scalar tail.
@@ -23,13 +23,13 @@ pub(super) const FIELDS: usize = 2;
 
 /// The nodes waiting at one depth.
 pub(super) struct Stack<W> {
-    pub rows: Vec<[W; CAPACITY]>,
+    pub rows: Vec<Row<W, CAPACITY>>,
     pub len: usize,
 }
 
 impl<W: Word> Stack<W> {
     pub fn new(columns: usize) -> Self {
-        Self { rows: vec![[W::zero(); CAPACITY]; FIELDS + columns], len: 0 }
+        Self { rows: vec![Row([W::zero(); CAPACITY]); FIELDS + columns], len: 0 }
     }
 
     /// Keeps the living among `count` nodes at `from`, on top of the stack. A known number of rows lets the loop unroll.
@@ -38,7 +38,7 @@ impl<W: Word> Stack<W> {
         #[inline(always)]
         fn pass<S: Simd, W: Word>(
             simd: S,
-            rows: &mut [[W; CAPACITY]],
+            rows: &mut [Row<W, CAPACITY>],
             mut from: usize,
             end: usize,
             mut to: usize,
@@ -60,7 +60,7 @@ impl<W: Word> Stack<W> {
 }
 
 /// Columns for what one step works out on the way.
-pub(super) type Spare<W> = [[W; BATCH]; 2];
+pub(super) type Spare<W> = [Row<W, BATCH>; 2];
 
 /// What holds throughout one run.
 pub(super) struct Setting<W> {
@@ -132,7 +132,7 @@ fn reflected<W: Word>(set: W, k: W) -> W {
 struct Children<'a, W> {
     candidates: &'a mut [W],
     free: &'a mut [W],
-    fields: &'a mut [[W; CAPACITY]],
+    fields: &'a mut [Row<W, CAPACITY>],
     at: usize,
 }
 
@@ -140,7 +140,7 @@ impl<W: Word> Children<'_, W> {
     /// Replaces each child's candidates and free values by `update` of them and of one field's word.
     #[inline(always)]
     fn update(&mut self, field: Field, update: impl Fn(W, &mut W, W) -> W) {
-        let words = &self.fields[field.column][self.at..][..self.candidates.len()];
+        let words = &self.fields[field.column].0[self.at..][..self.candidates.len()];
         for ((candidates, free), &word) in self.candidates.iter_mut().zip(&mut *self.free).zip(words) {
             *candidates = update(*candidates, free, word);
         }
@@ -258,7 +258,7 @@ impl<W: Word> Children<'_, W> {
 
     /// The highest free values are the lowest of the reversed set, so both ends are peeled off in the same way.
     #[inline(always)]
-    fn reach(&mut self, field: Field, reach: &Reach, consumed: W, [totals, left]: &mut Spare<W>) {
+    fn reach(&mut self, field: Field, reach: &Reach, consumed: W, [Row(totals), Row(left)]: &mut Spare<W>) {
         let count = self.candidates.len();
         let (totals, left) = (&mut totals[..count], &mut left[..count]);
         totals.fill(W::zero());
@@ -270,7 +270,7 @@ impl<W: Word> Children<'_, W> {
         );
         peel.end(&reach.highest, W::reverse_bits);
         let read = reader::<W>(field, (1 - W::BITS) * reach.highest.iter().sum::<i64>());
-        let (words, passing) = (&self.fields[field.column][self.at..][..count], not_positive::<W>(reach.mirrored));
+        let (words, passing) = (&self.fields[field.column].0[self.at..][..count], not_positive::<W>(reach.mirrored));
         for ((candidates, &word), total) in self.candidates.iter_mut().zip(words).zip(&*totals) {
             *candidates = *candidates & passing(read(word).wrapping_add(total));
         }
@@ -308,7 +308,9 @@ impl<W: Word> Peel<'_, W> {
 
 #[inline(always)]
 fn children<W: Word>(stack: &mut Stack<W>, at: usize, count: usize) -> Children<'_, W> {
-    let [candidates, free, fields @ ..] = &mut stack.rows[..] else { unreachable!("a stack has its two bit sets") };
+    let [Row(candidates), Row(free), fields @ ..] = &mut stack.rows[..] else {
+        unreachable!("a stack has its two bit sets")
+    };
     Children { candidates: &mut candidates[at..][..count], free: &mut free[at..][..count], fields, at }
 }
 
@@ -322,7 +324,7 @@ pub(super) fn open<S: Simd, W: Word>(
     spare: &mut Spare<W>,
 ) {
     let count = stack.len.next_multiple_of(BLOCK);
-    stack.rows[CANDIDATES][stack.len..count].fill(W::zero());
+    stack.rows[CANDIDATES].0[stack.len..count].fill(W::zero());
     children(stack, 0, count).sift(level, setting, spare);
     stack.len = 0;
     stack.keep_living(simd, stack.rows.len(), 0, count);
@@ -342,12 +344,14 @@ pub(super) fn expand<S: Simd, W: Word>(
     let from = parents.len.saturating_sub(BATCH).next_multiple_of(LANES);
     let tried = parents.len - from;
     let count = (tried.next_multiple_of(BLOCK)).min(BATCH) / BLOCK * BLOCK;
-    parents.rows[CANDIDATES][parents.len..from + count].fill(W::zero());
+    parents.rows[CANDIDATES].0[parents.len..from + count].fill(W::zero());
     let at = stack.len.next_multiple_of(LANES);
     let mut new = children(stack, at, count);
 
-    let chosen = &mut spare[0][..count];
-    let [candidates, free, fields @ ..] = &mut parents.rows[..] else { unreachable!("a stack has its two bit sets") };
+    let chosen = &mut spare[0].0[..count];
+    let [Row(candidates), Row(free), fields @ ..] = &mut parents.rows[..] else {
+        unreachable!("a stack has its two bit sets")
+    };
     choose(
         &mut candidates[from..][..count],
         &free[from..][..count],
@@ -356,7 +360,7 @@ pub(super) fn expand<S: Simd, W: Word>(
         new.free,
         setting.consumed,
     );
-    for ((old, new), &gain) in fields.iter().zip(&mut *new.fields).zip(&level.gains) {
+    for ((Row(old), Row(new)), &gain) in fields.iter().zip(&mut *new.fields).zip(&level.gains) {
         let gain = W::cut(gain);
         for ((old, new), value) in old[from..][..count].iter().zip(&mut new[at..][..count]).zip(&*chosen) {
             *new = old.wrapping_add(&value.wrapping_mul(&gain));

@@ -8,6 +8,7 @@ use super::fields::{self, Column, Field, Need, Ranges};
 use super::forms::Forms;
 use super::reach::{Reach, Total};
 use crate::engines::general::Network;
+use crate::engines::switches::uses;
 use crate::model::{Constraint, Int, Model, Test, Var};
 
 /// More columns than this would be slower than the general engine.
@@ -124,7 +125,7 @@ impl Program {
             .collect::<Option<_>>()?;
 
         let Compiler { needs, levels, .. } = compiler;
-        let narrow = fields::pack(&needs, 32).filter(|_| model.span() <= 32);
+        let narrow = fields::pack(&needs, 32).filter(|_| model.span() <= 32 && uses("narrow lanes"));
         let is_wide = narrow.is_none();
         let (fields, columns) =
             narrow.or_else(|| fields::pack(&needs, 64)).filter(|(_, columns)| columns.len() <= MAX_COLUMNS)?;

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 
 use super::kernel::{self, BATCH, CANDIDATES, FIELDS, FREE, Move, Setting, Spare, Stack};
 use super::program::Program;
-use super::word::Word;
+use super::word::{Row, Word};
 use crate::chance::Chance;
 use crate::engines::general::General;
 use crate::engines::switches::uses;
@@ -70,7 +70,7 @@ impl<W: Word> Search<W> {
             stacks: (0..=program.levels.len())
                 .map(|depth| Stack::new(program.columns_at(depth.saturating_sub(1))))
                 .collect(),
-            spare: Box::new([[W::zero(); BATCH]; 2]),
+            spare: Box::new([Row([W::zero(); BATCH]); 2]),
             values: Vec::new(),
         };
         search.allow();
@@ -106,7 +106,7 @@ impl<W: Word> Search<W> {
 
     fn push(&mut self, depth: usize, node: &[W]) {
         let stack = &mut self.stacks[depth];
-        stack.rows.iter_mut().zip(node).for_each(|(row, &word)| row[stack.len] = word);
+        stack.rows.iter_mut().zip(node).for_each(|(row, &word)| row.0[stack.len] = word);
         stack.len += 1;
     }
 
@@ -153,7 +153,7 @@ impl<W: Word> Search<W> {
     /// Moves the nodes at `depth` to the end of `nodes`.
     fn take(&mut self, depth: usize, nodes: &mut Vec<W>) {
         let stack = &mut self.stacks[depth];
-        (0..std::mem::take(&mut stack.len)).for_each(|node| nodes.extend(stack.rows.iter().map(|row| row[node])));
+        (0..std::mem::take(&mut stack.len)).for_each(|node| nodes.extend(stack.rows.iter().map(|row| row.0[node])));
     }
 }
 
@@ -166,7 +166,7 @@ impl<W: Word> Walk for Search<W> {
             self.values.clear();
             self.values.extend(self.roots.values());
             for (&cell, field) in forms.branches.iter().zip(&self.program.kept) {
-                let word: u64 = leaves.rows[FIELDS + field.column][leaves.len].into();
+                let word: u64 = leaves.rows[FIELDS + field.column].0[leaves.len].into();
                 self.values[cell] = ((word >> field.shift & field.mask) as i64 + field.low).into();
             }
             for forced in self.program.levels.iter().flat_map(|level| &level.forced) {
@@ -198,7 +198,7 @@ impl<W: Word> Run for Search<W> {
             match (self.grow(budget, false), self.stacks.last_mut()) {
                 (Step::Found, Some(stack)) => {
                     free.clear();
-                    free.extend(stack.rows[FREE][..std::mem::take(&mut stack.len)].iter().map(|&word| word.into()));
+                    free.extend(stack.rows[FREE].0[..std::mem::take(&mut stack.len)].iter().map(|&word| word.into()));
                     leaves(&free);
                 }
                 (step, _) => return step == Step::Done,

@@ -7,6 +7,11 @@ use num_traits::{PrimInt, WrappingAdd, WrappingMul, WrappingNeg, WrappingSub};
 /// How many nodes are moved at once.
 pub(super) const LANES: usize = 8;
 
+/// One word for each of `N` nodes, aligned so that no vector of them straddles two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Row<W, const N: usize>(pub [W; N]);
+
 pub(crate) trait Word:
     PrimInt + WrappingAdd + WrappingMul + WrappingNeg + WrappingSub + Send + Sync + Into<u64> + 'static
 {
@@ -23,13 +28,13 @@ pub(crate) trait Word:
     fn position(self) -> Self;
 
     /// In each of `rows`, copies the lanes at `from` whose first row is not zero to `to`, and says how many.
-    fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [[Self; N]], from: usize, to: usize) -> usize;
+    fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [Row<Self, N>], from: usize, to: usize) -> usize;
 }
 
 macro_rules! compress {
     ($vector:ident, $lanes:expr, $simd:ident, $rows:ident, $from:expr, $to:ident) => {{
-        let keep = !$vector::from_slice($simd, &$rows[0][$from..][..$lanes]).simd_eq($vector::splat($simd, 0));
-        for row in $rows.iter_mut() {
+        let keep = !$vector::from_slice($simd, &$rows[0].0[$from..][..$lanes]).simd_eq($vector::splat($simd, 0));
+        for Row(row) in $rows.iter_mut() {
             let lanes = $vector::from_slice($simd, &row[$from..][..$lanes]);
             lanes.compress(keep).store_slice(&mut row[$to..][..$lanes]);
         }
@@ -63,7 +68,7 @@ macro_rules! word {
             }
 
             #[inline(always)]
-            fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [[Self; N]], from: usize, to: usize) -> usize {
+            fn squeeze<S: Simd, const N: usize>(simd: S, rows: &mut [Row<Self, N>], from: usize, to: usize) -> usize {
                 let (from, to) = (from.min(N - LANES), to.min(N - LANES));
                 if S::u32s::LEN >= LANES {
                     return compress!($wide, LANES, simd, rows, from, to);
