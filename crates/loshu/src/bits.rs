@@ -8,3 +8,8 @@ pub(crate) fn members<W: PrimInt + WrappingSub>(set: W) -> impl Iterator<Item = 
         .take_while(|rest| !rest.is_zero())
         .map(|rest| rest.trailing_zeros() as usize)
 }
+
+/// The set of `members`, each from 0 to 63.
+pub(crate) fn set_of(members: impl Iterator<Item = i128>) -> u64 {
+    members.fold(0, |set, member| set | 1 << member)
+}

@@ -78,7 +78,7 @@ pub(super) struct Ranges<'a> {
 impl<'a> Ranges<'a> {
     pub fn new(model: &'a Model, forms: &'a Forms) -> Self {
         let roots = model.domains.iter().zip(&forms.level);
-        let untested = roots.map(|(domain, &level)| (level == 0).then(|| (domain.low as f64, domain.high as f64)));
+        let untested = roots.map(|(domain, &level)| (level == 0).then_some((domain.low as f64, domain.high as f64)));
         let mut ranges = Self { model, forms, untested: untested.collect(), highest: model.span() as f64 - 1.0 };
         for _ in 0..2 {
             for cell in forms.order() {

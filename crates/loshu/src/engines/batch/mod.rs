@@ -8,6 +8,7 @@
 mod fields;
 mod forms;
 mod kernel;
+mod passes;
 mod planner;
 mod program;
 mod reach;

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::fields::{self, Column, Field, Need, Ranges};
 use super::forms::Forms;
 use super::reach::{Reach, Total};
+use crate::bits::set_of;
 use crate::engines::general::Network;
 use crate::engines::switches::uses;
 use crate::model::{Constraint, Int, Model, Test, Var};
@@ -149,7 +150,7 @@ impl Program {
         model.implied.extend(conditions);
         Some(Self {
             roots: (0..model.domains.len()).filter(|&var| forms.level[var] == 0).collect(),
-            pool: model.pool.iter().fold(0, |pool, value| pool | 1 << value),
+            pool: set_of(model.pool.iter()),
             net: Network::new(model),
             levels: levels.collect(),
             kept: kept.into_iter().map(|need| fields[need]).collect(),

@@ -11,7 +11,7 @@ use num_integer::Integer;
 
 use super::forms::{Form, Forms};
 use super::{Options, Program};
-use crate::bits::members;
+use crate::bits::{members, set_of};
 use crate::engines::general::General;
 use crate::engines::switches::uses;
 use crate::engines::walk::{SLICE, Step, Walk};
@@ -124,12 +124,9 @@ pub(crate) fn bounds(model: &Model, order: &[Var]) -> Vec<Total> {
 
 impl Picker<'_> {
     fn root(&self, values: &[Int]) -> Node {
-        let known = |var: &Var| self.forms.level[*var] == 0;
-        let used = (0..self.model.cells).filter(known).fold(0, |used, cell| used | 1 << values[cell]);
-        Node {
-            values: (0..values.len()).map(|var| if known(&var) { values[var] as i64 } else { 0 }).collect(),
-            free: self.pool & !(used & self.consumed),
-        }
+        let known = |var: Var| if self.forms.level[var] == 0 { values[var] as i64 } else { 0 };
+        let used = set_of(self.cells_at(0).map(|cell| values[cell]));
+        Node { values: (0..values.len()).map(known).collect(), free: self.pool & !(used & self.consumed) }
     }
 
     fn cells_at(&self, level: usize) -> impl Iterator<Item = Var> {
@@ -140,7 +137,7 @@ impl Picker<'_> {
     fn candidates(&self, level: usize, nodes: &[Node]) -> Vec<u64> {
         let (branch, mut candidates) = (self.forms.branches[level - 1], vec![u64::MAX; nodes.len()]);
         for cell in self.cells_at(level) {
-            let allowed = self.model.choices(cell).fold(0u64, |allowed, value| allowed | 1 << value);
+            let allowed = set_of(self.model.choices(cell));
             let form = &self.forms.of[cell];
             for (node, candidates) in nodes.iter().zip(&mut candidates) {
                 let k = node.read(form);

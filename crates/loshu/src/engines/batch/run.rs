@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use fearless_simd::dispatch;
 
-use super::kernel::{self, BATCH, CANDIDATES, FIELDS, FREE, Move, Setting, Spare, Stack};
+use super::kernel::{self, BATCH, CANDIDATES, FIELDS, FREE, Move, Stack};
+use super::passes::{Setting, Spare};
 use super::program::Program;
 use super::word::{Row, Word};
+use crate::bits::set_of;
 use crate::chance::Chance;
 use crate::engines::general::General;
 use crate::engines::switches::uses;
@@ -54,10 +56,6 @@ pub(super) struct Search<W> {
     values: Vec<Int>,
 }
 
-fn mask(values: impl Iterator<Item = Int>) -> u64 {
-    values.fold(0, |mask, value| mask | 1 << value)
-}
-
 impl<W: Word> Search<W> {
     pub fn new(program: &Arc<Program>, fixed: &[(Var, Int)]) -> Self {
         let model = &program.net.model;
@@ -82,7 +80,7 @@ impl<W: Word> Search<W> {
         let model = &self.program.net.model;
         let allowed = |cell: Var| {
             let between = (u64::MAX << bounds.low[cell]) & (u64::MAX >> (63 - bounds.high[cell]));
-            W::cut(between & model.domains[cell].within.as_ref().map_or(u64::MAX, |within| mask(within.iter())))
+            W::cut(between & model.domains[cell].within.as_ref().map_or(u64::MAX, |within| set_of(within.iter())))
         };
         self.setting.allowed = (0..model.cells).map(allowed).collect();
     }
@@ -94,7 +92,7 @@ impl<W: Word> Search<W> {
         let (program, values) = (&self.program, (step == Step::Found).then(|| self.roots.values())?);
         let model = &program.net.model;
         let used =
-            mask(program.roots.iter().filter(|&&var| var < model.cells && !model.repeats).map(|&cell| values[cell]));
+            set_of(program.roots.iter().filter(|&&var| var < model.cells && !model.repeats).map(|&cell| values[cell]));
         let words = program.columns.iter().map(|column| {
             program.roots.iter().fold(column.constant, |word, &var| {
                 word.wrapping_add(column.weights[var].wrapping_mul(values[var] as u64))

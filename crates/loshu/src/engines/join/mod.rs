@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::batch::Batch;
 use super::general::{General, Network};
 use super::walk::{Counter, Tally, Walk};
+use crate::bits::set_of;
 use crate::error::Result;
 use crate::model::{Int, Model, Var};
 use crate::monitor::Monitor;
@@ -41,8 +42,7 @@ impl Join {
     fn pass(&self, values: &[Int], table: &mut FxHashMap<u64, u64>, monitor: &dyn Monitor) -> Option<u128> {
         let model = &self.net.model;
         let placed = (0..model.cells).filter(|cell| self.cut.contains(cell) || model.domains[*cell].only().is_some());
-        let shared = placed
-            .fold(model.pool.iter().map(|value| 1u64 << value).sum(), |free: u64, cell| free & !(1 << values[cell]));
+        let shared = set_of(model.pool.iter()) & !set_of(placed.map(|cell| values[cell]));
         let [near, far] = self.sides.each_ref().map(|(side, vars)| {
             (side, vars.iter().zip(&self.cut).map(|(&own, &var)| (own, values[var])).collect::<Vec<_>>())
         });

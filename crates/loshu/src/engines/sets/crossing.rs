@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::grid::Grid;
 use super::pass::Pass;
-use crate::bits::members;
+use crate::bits::{members, set_of};
 use crate::chance::Chance;
 use crate::engines::LineSets;
 use crate::engines::walk::Tally;
@@ -68,7 +68,7 @@ impl Crossing {
     pub fn new(model: &Model, first: &[Var]) -> Option<Self> {
         let grid = Grid::find(model)?;
         let (height, width) = (grid.cells.len(), grid.cells[0].len());
-        let pool: Set = model.pool.iter().map(|value| 1 << value).sum();
+        let pool = set_of(model.pool.iter());
         let (mut rows, mut crossers, total) = (Vec::new(), Vec::new(), model.pool.iter().sum::<Int>());
         sets(0, pool, width, grid.row_total, &mut rows)?;
         sets(0, pool, height, grid.column_total, &mut crossers)?;

@@ -1,0 +1,248 @@
+//! The tests that the kernel puts a batch of children to.
+//!
+//! Each pass is a short loop over a column or two with no branch in it, which the compiler turns into vector code
+//! for the processor's level.
+
+use super::fields::Field;
+use super::kernel::{BATCH, CAPACITY};
+use super::program::{Check, Forced, Level, Sieve};
+use super::reach::Reach;
+use super::word::{Row, Word};
+
+/// Columns for what one step works out on the way.
+pub(super) type Spare<W> = [Row<W, BATCH>; 2];
+
+/// What holds throughout one run.
+pub(super) struct Setting<W> {
+    /// For each cell, the values that it may take.
+    pub allowed: Vec<W>,
+    /// All ones if placing a value uses it up.
+    pub consumed: W,
+}
+
+#[inline(always)]
+fn signed<W: Word>(value: i64) -> W {
+    W::cut(value as u64)
+}
+
+#[inline(always)]
+fn keep_if<W: Word>(test: bool, word: W) -> W {
+    if test { word } else { W::zero() }
+}
+
+/// A word with its top bit set, unless `word` is zero. Children are marked as living by ANDing these together:
+/// a choice between zero and the old mark would be compiled to a masked store, which some processors are slow at.
+#[inline(always)]
+fn lives_if_any<W: Word>(word: W) -> W {
+    word | word.wrapping_neg()
+}
+
+/// The `x` for which `k + x`, or if `mirrored` `k − x`, is at most 0, given `k`.
+#[inline(always)]
+fn not_positive<W: Word>(mirrored: bool) -> impl Fn(W) -> W + Copy {
+    let flip = keep_if(!mirrored, W::max_value());
+    #[inline(always)]
+    move |k: W| {
+        // From `edge` up are those that pass if mirrored, and those that fail if not.
+        let edge = (k.wrapping_add(&flip) ^ flip).wrapping_sub(&flip);
+        W::max_value().up(keep_if(edge <= W::max_value() >> 1, edge)) ^ flip
+    }
+}
+
+/// Reads `field + offset`.
+#[inline(always)]
+fn reader<W: Word>(field: Field, offset: i64) -> impl Fn(W) -> W + Copy {
+    let (shift, mask, low) = (W::cut(field.shift.into()), W::cut(field.mask), signed::<W>(field.low + offset));
+    #[inline(always)]
+    move |word: W| (word.down(shift) & mask).wrapping_add(&low)
+}
+
+/// The `x` for which `k + x` is in `set`.
+#[inline(always)]
+fn shifted<W: Word>(set: W, k: W) -> W {
+    set.down(k) | set.up(k.wrapping_neg())
+}
+
+/// The `x` for which `k − x` is in `set`, given `k` less the highest bit's position.
+#[inline(always)]
+fn reflected<W: Word>(set: W, k: W) -> W {
+    shifted(set.reverse_bits(), k.wrapping_neg())
+}
+
+/// The columns of the children being made.
+pub(super) struct Children<'a, W> {
+    pub candidates: &'a mut [W],
+    pub free: &'a mut [W],
+    pub fields: &'a mut [Row<W, CAPACITY>],
+    pub at: usize,
+}
+
+impl<W: Word> Children<'_, W> {
+    /// Replaces each child's candidates and free values by `update` of them and of one field's word.
+    #[inline(always)]
+    fn update(&mut self, field: Field, update: impl Fn(W, &mut W, W) -> W) {
+        let words = &self.fields[field.column].0[self.at..][..self.candidates.len()];
+        for ((candidates, free), &word) in self.candidates.iter_mut().zip(&mut *self.free).zip(words) {
+            *candidates = update(*candidates, free, word);
+        }
+    }
+
+    #[inline(always)]
+    pub fn force(&mut self, forced: Forced, setting: &Setting<W>) {
+        let (read, allowed, consumed) = (reader::<W>(forced.field, 0), setting.allowed[forced.cell], setting.consumed);
+        let place = move |value: W, candidates: W, free: &mut W| {
+            let bit = W::one().up(value) & *free & allowed;
+            *free = *free ^ (bit & consumed);
+            candidates & bit.wrapping_neg()
+        };
+        if forced.divisor == 1 {
+            return self.update(
+                forced.field,
+                #[inline(always)]
+                |candidates, free, word| place(read(word), candidates, free),
+            );
+        }
+        // Multiplying by the inverse of the divisor's odd part and rotating divides a multiple, and makes all else huge.
+        let twos = forced.divisor.trailing_zeros();
+        let odd = (forced.divisor >> twos) as u64;
+        let inverse =
+            W::cut((0..6).fold(odd, |inverse, _| inverse.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(inverse)))));
+        self.update(
+            forced.field,
+            #[inline(always)]
+            |candidates, free, word| place(read(word).wrapping_mul(&inverse).rotate_right(twos), candidates, free),
+        );
+    }
+
+    #[inline(always)]
+    pub fn check(&mut self, field: Field, check: Check, setting: &Setting<W>) {
+        match check {
+            Check::AtMost(bound) => {
+                let (read, end) = (reader::<W>(field, -field.low), signed::<W>(bound - field.low + 1));
+                self.update(
+                    field,
+                    #[inline(always)]
+                    |candidates, _, word| candidates & lives_if_any(end.saturating_sub(read(word))),
+                );
+            }
+            Check::Not(value) => {
+                let read = reader::<W>(field, -value);
+                self.update(
+                    field,
+                    #[inline(always)]
+                    |candidates, _, word| candidates & lives_if_any(read(word)),
+                );
+            }
+            Check::Pair { a, b, mirrored } => {
+                let (a, b) = (setting.allowed[a], setting.allowed[b]);
+                self.sift_free(
+                    field,
+                    b,
+                    mirrored,
+                    #[inline(always)]
+                    |candidates, free, fits| candidates & lives_if_any(fits & free & a),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sift_free(&mut self, field: Field, allowed: W, mirrored: bool, apply: impl Fn(W, W, W) -> W) {
+        if mirrored {
+            let read = reader::<W>(field, 1 - W::BITS);
+            self.update(
+                field,
+                #[inline(always)]
+                |candidates, free, word| apply(candidates, *free, reflected(*free & allowed, read(word))),
+            );
+        } else {
+            let read = reader::<W>(field, 0);
+            self.update(
+                field,
+                #[inline(always)]
+                |candidates, free, word| apply(candidates, *free, shifted(*free & allowed, read(word))),
+            );
+        }
+    }
+
+    /// Turns living children's candidates into those for `level`.
+    #[inline(always)]
+    pub fn sift(&mut self, level: &Level, setting: &Setting<W>, spare: &mut Spare<W>) {
+        let allowed = setting.allowed[level.cell];
+        self.candidates
+            .iter_mut()
+            .zip(&*self.free)
+            .for_each(|(candidates, &free)| *candidates = keep_if(!candidates.is_zero(), free & allowed));
+        for &(field, sieve) in &level.sieves {
+            match sieve {
+                Sieve::Free { cell, mirrored } => self.sift_free(
+                    field,
+                    setting.allowed[cell],
+                    mirrored,
+                    #[inline(always)]
+                    |candidates, _, fits| candidates & fits,
+                ),
+                Sieve::AtMost { bound, mirrored } => {
+                    let (read, passing) = (reader::<W>(field, -bound), not_positive::<W>(mirrored));
+                    self.update(
+                        field,
+                        #[inline(always)]
+                        |candidates, _, word| candidates & passing(read(word)),
+                    );
+                }
+            }
+        }
+        for (field, reach) in &level.reaches {
+            self.reach(*field, reach, setting.consumed, spare);
+        }
+    }
+
+    /// The highest free values are the lowest of the reversed set, so both ends are peeled off in the same way.
+    #[inline(always)]
+    fn reach(&mut self, field: Field, reach: &Reach, consumed: W, [Row(totals), Row(left)]: &mut Spare<W>) {
+        let count = self.candidates.len();
+        let (totals, left) = (&mut totals[..count], &mut left[..count]);
+        totals.fill(W::zero());
+        let mut peel = Peel { free: self.free, totals, left, consumed };
+        peel.end(
+            &reach.lowest,
+            #[inline(always)]
+            |free| free,
+        );
+        peel.end(&reach.highest, W::reverse_bits);
+        let read = reader::<W>(field, (1 - W::BITS) * reach.highest.iter().sum::<i64>());
+        let (words, passing) = (&self.fields[field.column].0[self.at..][..count], not_positive::<W>(reach.mirrored));
+        for ((candidates, &word), total) in self.candidates.iter_mut().zip(words).zip(&*totals) {
+            *candidates = *candidates & passing(read(word).wrapping_add(total));
+        }
+    }
+}
+
+/// Takes values off the low end of sets, and adds up multiples of them.
+struct Peel<'a, W> {
+    free: &'a [W],
+    totals: &'a mut [W],
+    left: &'a mut [W],
+    consumed: W,
+}
+
+impl<W: Word> Peel<'_, W> {
+    #[inline(always)]
+    fn end(&mut self, weights: &[i64], turned: impl Fn(W) -> W) {
+        let Some((&first, others)) = weights.split_first() else { return };
+        let consumed = self.consumed;
+        let take = move |set: W, weight: i64, total: &mut W| {
+            let bit = set & set.wrapping_neg();
+            *total = total.wrapping_add(&bit.position().wrapping_mul(&signed(weight)));
+            set ^ (bit & consumed)
+        };
+        for ((left, total), &free) in self.left.iter_mut().zip(&mut *self.totals).zip(self.free) {
+            *left = take(turned(free), first, total);
+        }
+        for &weight in others {
+            for (left, total) in self.left.iter_mut().zip(&mut *self.totals) {
+                *left = take(*left, weight, total);
+            }
+        }
+    }
+}
