@@ -56,8 +56,8 @@ impl Terms<'_> {
 
     pub fn store(&self, piece: &Piece, row: Option<&Number>) -> Part {
         let Offer { case, recipe, nanoseconds, .. } = &piece.offer;
-        let (order, lookahead) = match recipe {
-            Recipe::Batch { order, options } => (self.names(order), options.lookahead),
+        let (order, options) = match recipe {
+            Recipe::Batch { order, options } => (self.names(order), options.clone()),
             _ => Default::default(),
         };
         let sets = |sets: &LineSets| Sets {
@@ -75,7 +75,8 @@ impl Terms<'_> {
             advice: Advice {
                 engine: recipe.engine().to_string(),
                 order,
-                lookahead,
+                lookahead: options.lookahead,
+                bounds: !options.bounds.is_empty(),
                 microseconds: (nanoseconds / 1e3).clamp(1.0, 1e15) as u64,
             },
         }
@@ -102,7 +103,8 @@ impl Terms<'_> {
         let (engine, order) = (advice.engine.parse().ok()?, self.vars(&advice.order).ok()?);
         let is_whole = order.iter().copied().sorted().eq(0..model.cells);
         if engine == Engine::Batch && is_whole && batch::objection(model).is_none() {
-            let options = Options { lookahead: advice.lookahead, listing: false, bounds: batch::bounds(model, &order) };
+            let bounds = if advice.bounds { batch::bounds(model, &order) } else { Vec::new() };
+            let options = Options { lookahead: advice.lookahead, listing: false, bounds };
             return Some(Recipe::Batch { order, options });
         }
         Recipe::new(engine, model, first).ok()

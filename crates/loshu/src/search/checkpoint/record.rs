@@ -57,6 +57,9 @@ pub(super) struct Advice {
     pub engine: String,
     pub order: String,
     pub lookahead: usize,
+    /// Whether bounds from the values left were worth finding.
+    #[serde(default)]
+    pub bounds: bool,
     pub microseconds: u64,
 }
 
