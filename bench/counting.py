@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import os
 import statistics
 import subprocess
@@ -113,10 +114,19 @@ def techniques() -> Iterator[Row]:
     usual, product.BINARY = product.BINARY, folder / "release/loshu"
     figures = [RACE[1], RACE[3], RACE[5], RACE[7]]
     yield ["switched off", *(figure.name for figure in figures)]
-    plain = [checked(figure) for figure in figures]
-    for technique in ["symmetry", "pins", "complement", "sampling", "bounds", "lookahead", "narrow lanes", "vectors"]:
-        os.environ["LOSHU_WITHOUT"] = technique
-        yield [technique, *(f"{checked(figure, all)[1] / cpu:.1f}×" for figure, (all, cpu, _) in zip(figures, plain))]
+    names = ["symmetry", "pins", "complement", "sampling", "bounds", "lookahead", "narrow lanes", "vectors"]
+
+    def ratios(figure: Figure) -> list[float]:
+        """The machine's speed drifts, so the variants take turns, and each keeps its least time."""
+        solutions, least = checked(figure)[0], dict.fromkeys(["", *names], math.inf)
+        for technique in [*least] * 6:
+            os.environ["LOSHU_WITHOUT"] = technique
+            least[technique] = min(least[technique], checked(figure, solutions)[1])
+        del os.environ["LOSHU_WITHOUT"]
+        return [least[technique] / least[""] for technique in names]
+
+    for technique, *row in zip(names, *map(ratios, figures)):
+        yield [technique, *(f"{ratio:.1f}×" for ratio in row)]
     product.BINARY = usual
 
 
