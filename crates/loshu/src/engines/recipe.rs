@@ -65,7 +65,7 @@ impl Recipe {
     }
 }
 
-fn program(model: &Model, first: &[Var], order: &[Var], options: &Options) -> Result<Program> {
+pub(super) fn program(model: &Model, first: &[Var], order: &[Var], options: &Options) -> Result<Program> {
     Program::new(model, first, order, options).ok_or_else(|| Engine::Batch.refuses(batch::TOO_INTRICATE))
 }
 

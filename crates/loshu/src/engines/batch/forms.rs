@@ -18,6 +18,14 @@ pub(super) struct Form {
     pub divisor: i64,
 }
 
+impl Form {
+    /// Its value before the division, given those of the variables.
+    pub fn numerator(&self, values: impl Iterator<Item = i64>) -> i64 {
+        let terms = self.weights.iter().zip(values).map(|(weight, value)| weight.wrapping_mul(value));
+        terms.fold(self.constant, i64::wrapping_add)
+    }
+}
+
 pub(crate) struct Forms {
     pub(super) of: Vec<Form>,
     /// The level at which each variable becomes known.

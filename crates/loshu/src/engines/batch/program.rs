@@ -93,7 +93,11 @@ impl Program {
     /// Every run must fix the variables `first`. Fails if the numbers do not fit the kernel.
     pub fn new(model: &Model, first: &[Var], order: &[Var], options: &Options) -> Option<Self> {
         let compiled = |bounds| Self::compiled(model, first, order, options, bounds);
-        compiled(&options.bounds).or_else(|| options.bounds.first().and_then(|_| compiled(&[])))
+        match compiled(&options.bounds) {
+            // Bounds only save time, so they give way if their fields are what does not fit.
+            None if !options.bounds.is_empty() => compiled(&[]),
+            program => program,
+        }
     }
 
     fn compiled(model: &Model, first: &[Var], order: &[Var], options: &Options, bounds: &[Total]) -> Option<Self> {

@@ -80,8 +80,7 @@ struct Node {
 
 impl Node {
     fn read(&self, form: &Form) -> i64 {
-        let terms = form.weights.iter().zip(&self.values).map(|(weight, &value)| weight.wrapping_mul(value));
-        terms.fold(form.constant, i64::wrapping_add)
+        form.numerator(self.values.iter().copied())
     }
 }
 

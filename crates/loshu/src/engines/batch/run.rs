@@ -169,9 +169,8 @@ impl<W: Word> Walk for Search<W> {
             }
             for forced in self.program.levels.iter().flat_map(|level| &level.forced) {
                 let form = &forms.of[forced.cell];
-                let terms =
-                    form.weights.iter().zip(&self.values).map(|(&weight, &value)| weight.wrapping_mul(value as i64));
-                self.values[forced.cell] = (terms.fold(form.constant, i64::wrapping_add) / form.divisor).into();
+                let numerator = form.numerator(self.values.iter().map(|&value| value as i64));
+                self.values[forced.cell] = (numerator / form.divisor).into();
             }
         }
         step

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::{Offer, Survey};
 use crate::chance::Chance;
-use crate::engines::batch::{self, Options, Planner, Program};
+use crate::engines::batch::{self, Options, Planner};
 use crate::engines::switches::uses;
-use crate::engines::{Engine, Recipe};
-use crate::error::{Error, Result};
+use crate::engines::{Engine, Recipe, recipe};
+use crate::error::Result;
 use crate::model::{Model, Var};
 use crate::symmetry::cases::Case;
 
@@ -63,12 +63,8 @@ fn total(plans: &[Plan]) -> f64 {
     plans.iter().map(Plan::cost).sum()
 }
 
-fn too_intricate() -> Error {
-    Engine::Batch.refuses(batch::TOO_INTRICATE)
-}
-
 fn planner(model: &Model) -> Result<Planner> {
-    Planner::new(model, &[]).ok_or_else(too_intricate)
+    Planner::new(model, &[]).ok_or_else(|| Engine::Batch.refuses(batch::TOO_INTRICATE))
 }
 
 impl<'s, 'a> Plans<'s, 'a> {
@@ -198,7 +194,7 @@ impl<'s, 'a> Plans<'s, 'a> {
         for Offer { model, recipe, splits, nanoseconds, .. } in &mut plan.offers {
             self.survey.monitor.check()?;
             let Recipe::Batch { order, options } = recipe else { continue };
-            let program = Arc::new(Program::new(model, &[], order, options).ok_or_else(too_intricate)?);
+            let program = Arc::new(recipe::program(model, &[], order, options)?);
             *nanoseconds = batch::start(&program, &[]).probe(size, &mut self.chance).nanoseconds;
             let totals = model.sum.into_iter().chain((model.cells..model.domains.len()).rev());
             *splits = totals.chain(program.branches().iter().copied()).unique().collect();
