@@ -16,6 +16,7 @@ import product
 Row = list[str]
 
 SEEDS = 20
+STAR_13 = 2_434_692  # up to reflection: OEIS A200720
 
 
 def count(*arguments: object) -> product.Run:
@@ -39,6 +40,9 @@ def checkpoints() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         plain = instructions("star:13")
         saving = instructions("star:13", "--checkpoint", Path(folder, "saved"), "--checkpoint-every", 1)
+        assert (
+            product.run("merge", Path(folder, "saved"), "--format", "json").json()["counts"]["reflections"] == STAR_13
+        )
     yield ["`star:13`", f"{plain / 1e6:,.0f} million", f"{saving / 1e6:,.0f} million", f"{saving / plain - 1:+.1%}"]
 
 
@@ -66,7 +70,7 @@ def shards() -> Iterator[Row]:
 
         whole, each = work("1/1"), [work(f"{index}/64") for index in range(1, 65)]
         merged = product.run("merge", *Path(folder).glob("*-64"), "--format", "json")
-        assert merged.json()["counts"]["reflections"] == 2_434_692
+        assert merged.json()["counts"]["reflections"] == STAR_13
     totals = [f"{total / 1e6:,.0f} million" for total in (whole, sum(each))]
     yield ["`star:13`", *totals, f"{sum(each) / whole:.2f}", f"{max(each) / statistics.mean(each):.2f}"]
 

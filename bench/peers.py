@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import resource
 import subprocess
 import tempfile
 import time
 from typing import NamedTuple
 
 import algebra
+import product
 from figures import Figure
 from ortools.sat.python import cp_model
 
@@ -124,9 +124,8 @@ def gecode_branching(way: str, figure: Figure, limit: float) -> Outcome:
             file.write("\n".join(model))
         subprocess.run(["minizinc", "--solver", "gecode", "-c", "m.mzn"], cwd=folder, check=True, capture_output=True)
         command = ["fzn-gecode", "-a", "-s", "-time", str(int(limit * 1000)), "m.fzn"]
-        cpu = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        start = cpu()
+        start = product.children_cpu()
         said = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     found = int(re.findall(r"mzn-stat: solutions=(\d+)", said)[0])
     done = "==========" in said or "UNSATISFIABLE" in said
-    return Outcome(found * size, done, cpu() - start)
+    return Outcome(found * size, done, product.children_cpu() - start)

@@ -29,6 +29,11 @@ class Run:
         return rows[0] if len(rows) == 1 else rows
 
 
+def children_cpu() -> float:
+    """The CPU seconds of all the child processes that have ended."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
 def command(*args: object) -> list[str]:
     if not BINARY.is_file():
         sys.exit("no release build of loshu: run `cargo build --release` in the project's root")
@@ -36,12 +41,11 @@ def command(*args: object) -> list[str]:
 
 
 def run(*args: object, stdin: str = "", cwd: Path | None = None, seconds: float = 20) -> Run:
-    cpu = lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    cpu_before, start = cpu(), time.monotonic()
+    cpu_before, start = children_cpu(), time.monotonic()
     said: tuple[int | None, str, str]
     try:
         done = subprocess.run(command(*args), input=stdin, cwd=cwd, timeout=seconds, capture_output=True, text=True)
         said = done.returncode, done.stdout, done.stderr
     except subprocess.TimeoutExpired:
         said = None, "", ""
-    return Run(said[0], said[1], said[2], cpu() - cpu_before, time.monotonic() - start)
+    return Run(said[0], said[1], said[2], children_cpu() - cpu_before, time.monotonic() - start)
