@@ -1,13 +1,14 @@
 //! Runs work without the interpreter lock, and stops it for Ctrl-C or a time limit.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use loshu::front::{Question, Stage, Whereabouts};
 use loshu::{ErrorKind, Monitor, Puzzle, Search};
-use pyo3::exceptions::{PyTimeoutError, PyValueError};
+use pyo3::exceptions::{PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::words::KEYWORDS;
@@ -18,10 +19,14 @@ pub const BETWEEN_SIGNALS: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_millis(380);
 /// As much as the main thread of a program has.
 pub const STACK_BYTES: usize = 8 << 20;
+/// A warning points past the package's own method, at the line that called it.
+const CALLERS_FRAME: usize = 2;
 
 /// The library's message, as an exception.
 pub fn raised(error: loshu::Error) -> PyErr {
-    PyValueError::new_err(error.worded(KEYWORDS).to_string().trim_start_matches("error: ").to_owned())
+    let kind = error.kind();
+    let message = error.worded(KEYWORDS).to_string().trim_start_matches("error: ").to_owned();
+    if kind == ErrorKind::Device { PyRuntimeError::new_err(message) } else { PyValueError::new_err(message) }
 }
 
 #[derive(Default)]
@@ -30,6 +35,28 @@ pub struct Watch {
     /// The work has heard of the stop since the last time that this was cleared.
     has_heeded: AtomicBool,
     whereabouts: Whereabouts,
+    notices: Mutex<Notices>,
+}
+
+/// Each is a warning once, though every case of a count may bring it.
+#[derive(Default)]
+struct Notices {
+    all: BTreeSet<String>,
+    new: Vec<String>,
+}
+
+impl Watch {
+    fn notices(&self) -> MutexGuard<'_, Notices> {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn warn(&self, py: Python) -> PyResult<()> {
+        let new = std::mem::take(&mut self.notices().new);
+        for words in new {
+            py.import("warnings")?.call_method1("warn", (words, py.None(), CALLERS_FRAME))?;
+        }
+        Ok(())
+    }
 }
 
 impl Monitor for Watch {
@@ -47,6 +74,13 @@ impl Monitor for Watch {
 
     fn progress(&self, done: f64) {
         self.whereabouts.progress(done);
+    }
+
+    fn notice(&self, words: &str) {
+        let mut notices = self.notices();
+        if notices.all.insert(words.to_owned()) {
+            notices.new.push(words.to_owned());
+        }
     }
 
     fn stage(&self, stage: Stage) {
@@ -76,7 +110,7 @@ fn watched<T: Send + 'static>(
     let mut last_heard = Instant::now();
     loop {
         match py.detach(|| receiver.lock().expect("no other thread has it").recv_timeout(BETWEEN_SIGNALS)) {
-            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Ok(answer)) => return watch.warn(py).map(|()| answer),
             Ok(Err(error)) if error.kind() == ErrorKind::Stopped => return Err(timed_out()),
             Ok(Err(error)) => return Err(raised(error)),
             Err(RecvTimeoutError::Disconnected) => {
@@ -84,7 +118,7 @@ fn watched<T: Send + 'static>(
             }
             Err(RecvTimeoutError::Timeout) => {}
         }
-        let is_late = py.check_signals().and_then(|()| is_late());
+        let is_late = py.check_signals().and_then(|()| watch.warn(py)).and_then(|()| is_late());
         if !matches!(is_late, Ok(false)) {
             watch.due_since.get_or_init(Instant::now);
         }
@@ -103,7 +137,9 @@ pub type Setting = (String, String, String);
 pub fn question(settings: &[Setting]) -> loshu::Result<Question> {
     let mut question = Question::default();
     for (option, name, text) in settings {
-        if name.is_empty() {
+        if option == "device" {
+            text.parse::<loshu_cli::Device>()?.serve(&mut question)?;
+        } else if name.is_empty() {
             question.set(option, text)?;
         } else {
             question.set_entry(option, name, text);

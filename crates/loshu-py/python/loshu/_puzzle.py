@@ -191,9 +191,11 @@ class Puzzle:
         if (other := self.otherwise(**effort)) is not None:
             warnings.warn(f"There is no solution as the puzzle was read. {other!r}", stacklevel=3)
 
-    def count(self, up_to: str = "none", *, complement: bool = False, **effort: Unpack[Effort]) -> int:
+    def count(
+        self, up_to: str = "none", *, complement: bool = False, device: str = "cpu", **effort: Unpack[Effort]
+    ) -> int:
         """The exact number of solutions, or of their classes; `math.inf` if there is no end to them."""
-        count = self._core.count(options(effort, up_to=up_to, complement=complement))
+        count = self._core.count(options(effort, up_to=up_to, complement=complement, device=device))
         if count.startswith("at least"):
             raise TimeoutError(f"the time limit was reached; the count is {count}")
         if count == "0":
@@ -201,10 +203,16 @@ class Puzzle:
         return cast(int, math.inf) if count == "infinite" else int(number(count))
 
     def counts(
-        self, up_to: str = "none", *, complement: bool = False, by: str | None = None, **effort: Unpack[Effort]
+        self,
+        up_to: str = "none",
+        *,
+        complement: bool = False,
+        by: str | None = None,
+        device: str = "cpu",
+        **effort: Unpack[Effort],
     ) -> Answer:
         """The count under each symmetry, with a row for each value of the expression `by`, or a table by "cells"."""
-        return Answer(self._core.counts(options(effort, up_to=up_to, complement=complement, by=by)))
+        return Answer(self._core.counts(options(effort, up_to=up_to, complement=complement, by=by, device=device)))
 
     def estimate(self, seed: int = 0, *, up_to: str = "none", **effort: Unpack[Effort]) -> Answer:
         """The count with a 95% interval, and the seconds that counting would take."""

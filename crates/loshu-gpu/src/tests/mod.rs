@@ -1,0 +1,5 @@
+//! The tests that need an adapter are ignored unless asked for. Mesa's software driver will do.
+
+mod agreement;
+mod faults;
+mod puzzles;
