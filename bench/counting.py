@@ -6,7 +6,6 @@ import functools
 import math
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -107,11 +106,6 @@ def engines() -> Iterator[Row]:
 
 def techniques() -> Iterator[Row]:
     """Uses a second build, in which the variable LOSHU_WITHOUT switches a technique off."""
-    folder = Path("target/switches").resolve()
-    subprocess.run(
-        ["cargo", "build", "-q", "--release", "--features", "loshu/switches", "--target-dir", folder], check=True
-    )
-    usual, product.BINARY = product.BINARY, folder / "release/loshu"
     figures = [RACE[1], RACE[3], RACE[5], RACE[7]]
     yield ["switched off", *(figure.name for figure in figures)]
     names = ["symmetry", "pins", "complement", "sampling", "bounds", "lookahead", "narrow lanes", "vectors"]
@@ -125,9 +119,24 @@ def techniques() -> Iterator[Row]:
         del os.environ["LOSHU_WITHOUT"]
         return [least[technique] / least[""] for technique in names]
 
-    for technique, *row in zip(names, *map(ratios, figures)):
+    with product.built_with("loshu/switches"):
+        columns = [ratios(figure) for figure in figures]
+    for technique, *row in zip(names, *columns):
         yield [technique, *(f"{ratio:.1f}×" for ratio in row)]
-    product.BINARY = usual
+
+
+def devices() -> Iterator[Row]:
+    """Uses a second build, with the feature `gpu`, and the best adapter."""
+    with product.built_with("loshu-cli/gpu"):
+        adapter = product.run("devices", "--format", "json").json()["devices"][0]["name"]
+        yield ["figure", "solutions on both", "one CPU thread", f"`{adapter}`", "takes"]
+        for figure in RACE:
+            flags = ("--device", "gpu", "--format", "json")
+            done = product.run("count", "-", *flags, stdin=figure.disguised().toml(), seconds=600)
+            assert done.status == 0 and "stays on the CPU" not in done.err, done
+            solutions, cpu, _ = checked(figure, done.json()["counts"]["none"])
+            times = [f"{cpu:.3f} s", f"{done.wall:.1f} s", f"{done.wall / cpu:,.0f} times as long"]
+            yield [figure.name, f"{solutions:,}", *times]
 
 
 def growth() -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import resource
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,6 +52,19 @@ def run(*args: object, stdin: str = "", cwd: Path | None = None, seconds: float 
     except subprocess.TimeoutExpired:
         said = None, "", ""
     return Run(said[0], said[1], said[2], children_cpu() - cpu_before, time.monotonic() - start)
+
+
+@contextlib.contextmanager
+def built_with(feature: str) -> Iterator[None]:
+    """Has a second build, with `feature`, run in place of the usual one."""
+    global BINARY
+    folder = Path("target", feature.split("/")[-1]).resolve()
+    subprocess.run(["cargo", "build", "-q", "--release", "--features", feature, "--target-dir", folder], check=True)
+    usual, BINARY = BINARY, folder / "release/loshu"
+    try:
+        yield
+    finally:
+        BINARY = usual
 
 
 def run_c(source: Path, stdin: str = "") -> tuple[str, float]:

@@ -54,6 +54,7 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "checkpoints": long_counts.checkpoints,
     "shards": long_counts.shards,
     "estimates": long_counts.estimates,
+    "devices": counting.devices,
     "page": web.page,
     "reading": counting.reading,
     "solving": tasks.solving,

@@ -75,6 +75,15 @@ mod with_an_adapter {
     #[cfg(unix)]
     #[test]
     #[ignore = "needs an adapter"]
+    fn the_recipe_in_the_docs_counts_a_smaller_star() {
+        let (_, rest) = include_str!("../../../docs/gpu.md").split_once("```sh\n").unwrap();
+        let done = Folder::new().shell(&rest.split("```").next().unwrap().replace("star:16", "star:9"));
+        assert!(done.out.starts_with("gpu:1") && done.out.contains("3,014"), "OEIS A200720: {done:?}");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    #[ignore = "needs an adapter"]
     fn the_cpu_finishes_a_count_that_was_interrupted() {
         let folder = Folder::new();
         let done = folder.shell(

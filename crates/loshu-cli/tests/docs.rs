@@ -1,6 +1,10 @@
 //! Runs every example in the README and the docs. `TRYCMD=overwrite cargo test` brings their output up to date.
 
+mod harness;
+
 use std::path::Path;
+
+use harness::run;
 
 #[test]
 fn every_command_in_the_docs_prints_what_they_show() {
@@ -28,5 +32,32 @@ fn every_puzzle_file_in_the_docs_and_examples_is_valid() {
     assert!(files.len() > 1);
     for file in files {
         loshu::Puzzle::parse(&file).unwrap();
+    }
+}
+
+/// The arguments of each command in the table of new counts, with its count up to reflection.
+fn new_counts() -> Vec<(&'static str, u64)> {
+    let rows = include_str!("../../../docs/results.md").lines().filter_map(|row| row.strip_prefix("| `loshu "));
+    let rows = rows.map(|row| row.split_once("` | ").unwrap());
+    let count = |rest: &str| rest.split(' ').next().unwrap().replace(',', "").parse().unwrap();
+    let counts: Vec<_> = rows.map(|(arguments, rest)| (arguments, count(rest))).collect();
+    assert!(!counts.is_empty());
+    counts
+}
+
+#[test]
+fn the_new_counts_are_near_their_estimates() {
+    for (arguments, count) in new_counts() {
+        let answer = run(&format!("{arguments} --estimate --up-to reflections --format json")).json();
+        let ratio = answer["estimate"]["count"].as_f64().unwrap() / count as f64;
+        assert!((0.85..1.15).contains(&ratio), "{arguments}: {answer}");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_new_counts_that_take_minutes() {
+    for (arguments, count) in new_counts() {
+        assert_eq!(run(&format!("{arguments} --format json")).json()["counts"]["reflections"], count, "{arguments}");
     }
 }
