@@ -1,6 +1,7 @@
 //! `--device` and the `devices` command, which need the feature `gpu`.
 
 use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use loshu::front::Question;
 use loshu::{Error, Format, Result};
@@ -9,6 +10,12 @@ use serde_json::json;
 use crate::Status;
 use crate::arguments::Destination;
 use crate::output::Output;
+
+static HAS_OPENED_GPU: AtomicBool = AtomicBool::new(false);
+
+pub fn has_opened_gpu() -> bool {
+    HAS_OPENED_GPU.load(Ordering::Relaxed)
+}
 
 /// Where the units of a count are counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +45,9 @@ impl Device {
     pub fn serve(self, question: &mut Question) -> Result<()> {
         match self {
             Self::Cpu => Ok(()),
-            Self::Gpu(number) => gpu::serve(number, question),
+            Self::Gpu(number) => {
+                gpu::serve(number, question).inspect(|()| HAS_OPENED_GPU.store(true, Ordering::Relaxed))
+            }
         }
     }
 }

@@ -75,11 +75,16 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let watch = Watch::new(command.effort().and_then(|effort| effort.time_limit), verbose);
     let status = watchdog::guard(&watch, || obey(&command, &watch));
     watch.finish();
-    match status {
+    let status = match status {
         Ok(status) => status as u8,
         Err(error) if error.kind() == ErrorKind::Stopped => fail(&watch.stopped()) as u8,
         Err(error) => fail(&error) as u8,
+    };
+    // A count that was stopped or failed may have left a thread in the driver.
+    if status != Status::Answered as u8 && devices::has_opened_gpu() {
+        watchdog::leave(status);
     }
+    status
 }
 
 fn obey(command: &Command, watch: &Watch) -> Result<Status> {

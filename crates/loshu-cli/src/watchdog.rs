@@ -69,5 +69,10 @@ fn give_up(watch: &Watch) -> ! {
     HAS_GIVEN_UP.store(true, Ordering::Relaxed);
     let _saved = hold_for_saving();
     watch.hide();
-    std::process::exit(crate::fail(&watch.stopped()) as i32)
+    leave(crate::fail(&watch.stopped()) as u8)
+}
+
+/// Ends the process without its exit handlers. Those of a GPU's driver would crash a thread that still compiles in it.
+pub fn leave(status: u8) -> ! {
+    signal_hook::low_level::exit(status.into())
 }

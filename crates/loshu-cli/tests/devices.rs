@@ -75,6 +75,19 @@ mod with_an_adapter {
     #[cfg(unix)]
     #[test]
     #[ignore = "needs an adapter"]
+    fn a_stop_while_the_driver_compiles_gives_a_lower_bound() {
+        // The note comes just before the first shader is written.
+        let done = Folder::new().shell(
+            "MESA_SHADER_CACHE_DISABLE=true loshu count star:14 --device gpu --verbose 2> said &
+            while kill -0 $! && ! grep -qs 'the GPU takes' said; do sleep 0.02; done
+            kill $!; wait $!",
+        );
+        assert!(done.status == 130 && done.out.contains("at least"), "{done:?}");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    #[ignore = "needs an adapter"]
     fn the_recipe_in_the_docs_counts_a_smaller_star() {
         let (_, rest) = include_str!("../../../docs/gpu.md").split_once("```sh\n").unwrap();
         let done = Folder::new().shell(&rest.split("```").next().unwrap().replace("star:16", "star:9"));

@@ -17,7 +17,7 @@ use crate::shader::{Mark, REPORT_WORDS, Shader};
 /// The steps double while a dispatch takes less than this, and are halved once it takes four times as long.
 const SHORT_DISPATCH: Duration = Duration::from_millis(12);
 /// How often a thread that waits for the device looks whether to stop.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+pub const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 /// The buffers in the order of their bindings in `worker.wgsl`. The shader writes those from this one on.
 const BINDINGS: u32 = 7;
 const FIRST_WRITTEN: u32 = 4;
@@ -156,13 +156,22 @@ impl Pipeline<'_> {
             match receiver.try_recv() {
                 Ok(words) => return words.map_err(failure),
                 Err(mpsc::TryRecvError::Disconnected) => return Err(failure("it dropped a result")),
-                Err(mpsc::TryRecvError::Empty) => stop_if_asked(monitor)?,
+                Err(mpsc::TryRecvError::Empty) => stop_if_asked(monitor).inspect_err(|_| self.leave_running())?,
             }
         }
     }
+
+    /// Whoever drops the last handle of a device waits for its dispatch, which may include compiling the shader. This
+    /// makes that a thread for which nobody waits.
+    fn leave_running(&self) {
+        let gpu = self.gpu.clone();
+        std::thread::spawn(move || {
+            gpu.faults.watching(|| gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(failure))
+        });
+    }
 }
 
-fn stop_if_asked(monitor: &dyn Monitor) -> Result<()> {
+pub fn stop_if_asked(monitor: &dyn Monitor) -> Result<()> {
     if monitor.should_stop() { Err(Error::new("stopped on the GPU").of_kind(ErrorKind::Stopped)) } else { Ok(()) }
 }
 
@@ -170,12 +179,14 @@ fn stop_if_asked(monitor: &dyn Monitor) -> Result<()> {
 fn is_finished(report: &[u32], roots: u32, serial: u32) -> Result<bool> {
     let ([taken, has_overflowed], marks) = report.split_first_chunk::<REPORT_WORDS>().expect("a report has its head");
     if *has_overflowed != 0 {
-        return Err(failure("one root has more solutions than 32 bits can count"));
+        let error = Error::new("one subtree of the search has 2^32 solutions or more, too many for a count on a GPU");
+        return Err(error.of_kind(ErrorKind::Device).with_advice("count with <device=cpu>"));
     }
     let with = |mark: Mark| marks.iter().filter(|&&own| own == mark.in_dispatch(serial)).count();
     let (busy, idle) = (with(Mark::Busy), with(Mark::Idle));
     if busy + idle < marks.len() {
-        return Err(failure(format!("{} of {} workers did not finish", marks.len() - busy - idle, marks.len())));
+        let (missing, causes) = (marks.len() - busy - idle, "its driver cut them short or split their subgroups");
+        return Err(failure(format!("{missing} of {} workers did not finish; {causes}", marks.len())));
     }
     if busy == 0 && *taken < roots {
         return Err(failure("its workers left some roots uncounted"));

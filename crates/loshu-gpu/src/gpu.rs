@@ -1,12 +1,12 @@
 //! An adapter that has been opened, and the compiling of a plan for it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 
 use loshu::front::device::{Blueprint, Device, Executor};
-use loshu::{Error, ErrorKind, Result};
+use loshu::{Error, ErrorKind, Monitor, Result};
 
 use crate::adapters::{Adapter, FEATURES, adapters};
-use crate::dispatches::{self, Pace, Pipeline};
+use crate::dispatches::{self, BETWEEN_LOOKS, Pace, Pipeline, stop_if_asked};
 use crate::faults::{Faults, failure};
 use crate::shader::{Shader, Worker};
 
@@ -54,12 +54,20 @@ impl Gpu {
         }
         let limits = adapter.handle.limits();
         let cached_bytes = limits.max_compute_workgroup_storage_size.min(MOST_CACHED_BYTES);
-        let wishes =
-            wgpu::DeviceDescriptor { required_features: FEATURES, required_limits: limits, ..Default::default() };
+        let coherence = adapter.handle.features() & wgpu::Features::MEMORY_DECORATION_COHERENT;
+        let wishes = wgpu::DeviceDescriptor {
+            required_features: FEATURES | coherence,
+            required_limits: limits,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.handle.request_device(&wishes)).map_err(failure)?;
         Ok(Self {
             faults: Faults::of(&device),
-            worker: Worker { lanes: adapter.lanes() as usize, cached_words: cached_bytes as usize / size_of::<u32>() },
+            worker: Worker {
+                lanes: adapter.lanes() as usize,
+                cached_words: cached_bytes as usize / size_of::<u32>(),
+                has_coherence: !coherence.is_empty(),
+            },
             adapter: adapter.clone(),
             device,
             queue,
@@ -68,8 +76,8 @@ impl Gpu {
         })
     }
 
-    fn pipeline(&self, shader: &Shader) -> wgpu::ComputePipeline {
-        let source = wgpu::ShaderSource::Wgsl(shader.source.as_str().into());
+    fn pipeline(&self, source: &str) -> wgpu::ComputePipeline {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
         let bindings = dispatches::layout(&self.device);
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&bindings)], ..Default::default() };
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -92,9 +100,17 @@ impl Device for Gpu {
         ROOTS_A_WORKER * self.adapter.workers() as usize
     }
 
-    fn compile(&self, blueprint: &Blueprint) -> Result<Box<dyn Executor + '_>> {
+    /// A driver can take seconds and cannot be stopped, so it gets a thread of its own, which a stop leaves behind.
+    fn compile(&self, blueprint: &Blueprint, monitor: &dyn Monitor) -> Result<Box<dyn Executor + '_>> {
         let shader = Shader::new(blueprint, self.worker);
-        let compiled = self.faults.watching(|| Ok(self.pipeline(&shader)))?;
-        Ok(Box::new(Pipeline { gpu: self, compiled, shader }))
+        let (gpu, source, (sender, receiver)) = (self.clone(), shader.source.clone(), mpsc::channel());
+        std::thread::spawn(move || sender.send(gpu.faults.watching(|| Ok(gpu.pipeline(&source)))));
+        loop {
+            match receiver.recv_timeout(BETWEEN_LOOKS) {
+                Ok(compiled) => return Ok(Box::new(Pipeline { gpu: self, compiled: compiled?, shader })),
+                Err(mpsc::RecvTimeoutError::Timeout) => stop_if_asked(monitor)?,
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(failure("its driver gave no answer")),
+            }
+        }
     }
 }

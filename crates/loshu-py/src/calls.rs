@@ -26,7 +26,10 @@ const CALLERS_FRAME: usize = 2;
 pub fn raised(error: loshu::Error) -> PyErr {
     let kind = error.kind();
     let message = error.worded(KEYWORDS).to_string().trim_start_matches("error: ").to_owned();
-    if kind == ErrorKind::Device { PyRuntimeError::new_err(message) } else { PyValueError::new_err(message) }
+    match kind {
+        ErrorKind::Device | ErrorKind::Miscount => PyRuntimeError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
 }
 
 #[derive(Default)]

@@ -42,8 +42,10 @@ pub enum ErrorKind {
     Stopped,
     /// What was asked for does not exist, such as a puzzle of a grade that the figure does not have.
     Unattainable,
-    /// There is no such device to count on, or it failed or miscounted.
+    /// There is no such device to count on, or it failed.
     Device,
+    /// A device counted wrongly, so nothing that it counted is kept.
+    Miscount,
 }
 
 #[derive(Clone, PartialEq, Eq)]

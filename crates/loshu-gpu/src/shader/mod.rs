@@ -35,6 +35,8 @@ impl Mark {
 pub struct Worker {
     pub lanes: usize,
     pub cached_words: usize,
+    /// A buffer can be marked `@coherent`, without which Vulkan does not promise that lanes see each other's writes.
+    pub has_coherence: bool,
 }
 
 pub struct Shader {
@@ -53,7 +55,8 @@ impl Shader {
         text.line(format!("const CACHED_WORDS = {}u;", stacks.cached_words));
         text.line(format!("const HOME_WORDS = {home_words}u;"));
         text.line(format!("const ROOT_BITS = {}u;", Load::ROOT_BITS));
-        text.line(include_str!("worker.wgsl"));
+        let source = include_str!("worker.wgsl");
+        text.line(if worker.has_coherence { source.to_owned() } else { source.replace("@coherent ", "") });
         text.line(match blueprint.widths.set {
             1 => include_str!("sets32.wgsl"),
             2 => concat!(include_str!("halves.wgsl"), include_str!("sets64.wgsl")),

@@ -22,7 +22,7 @@ struct Report {
 @group(0) @binding(2) var<storage, read> allowed_words: array<u32>;
 @group(0) @binding(3) var<storage, read> tables: array<u32>;
 // Each worker's home: the cached stacks while it is not running, its other stacks, and their lengths.
-@group(0) @binding(4) var<storage, read_write> homes: array<u32>;
+@group(0) @binding(4) @coherent var<storage, read_write> homes: array<u32>;
 @group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(6) var<storage, read_write> report: Report;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use loshu::front::device::{Blueprint, Check, Device, Executor, Formula, Passing, Sieve};
-use loshu::{Count, Engine, Error, Puzzle, Result, Symmetry};
+use loshu::{Count, Engine, Error, Monitor, Puzzle, Result, Symmetry};
 use wgpu::naga;
 
 use super::puzzles::{advised, sample};
@@ -77,9 +77,9 @@ impl Device for Validator {
         1
     }
 
-    fn compile(&self, blueprint: &Blueprint) -> Result<Box<dyn Executor + '_>> {
+    fn compile(&self, blueprint: &Blueprint, _: &dyn Monitor) -> Result<Box<dyn Executor + '_>> {
         self.0.lock().unwrap().extend(kinds_in(blueprint));
-        let source = Shader::new(blueprint, Worker { lanes: 32, cached_words: 1_000 }).source;
+        let source = Shader::new(blueprint, Worker { lanes: 32, cached_words: 1_000, has_coherence: false }).source;
         let module =
             naga::front::wgsl::parse_str(&source).unwrap_or_else(|bad| panic!("{}", bad.emit_to_string(&source)));
         let mut validator = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::all());

@@ -1,4 +1,4 @@
-//! A device that fails or miscounts gives an error, and spoils nothing that was counted before.
+//! A device that fails or miscounts gives an error, and the checkpoint keeps only what is sound.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use loshu::{Checkpoint, Count, ErrorKind, Monitor, Puzzle, Result, Symmetry};
 use crate::Gpu;
 use crate::dispatches::Pace;
 
-/// Counts small loads rightly until a unit of `plan` is done, and then does `harm`.
+/// Counts small loads until a unit of `plan` is done, and then does `harm`.
 #[derive(Debug)]
 struct Failing {
     gpu: Gpu,
@@ -29,8 +29,8 @@ impl Device for Failing {
         1
     }
 
-    fn compile(&self, blueprint: &Blueprint) -> Result<Box<dyn Executor + '_>> {
-        Ok(Box::new(FailingExecutor(self, self.gpu.compile(blueprint)?)))
+    fn compile(&self, blueprint: &Blueprint, monitor: &dyn Monitor) -> Result<Box<dyn Executor + '_>> {
+        Ok(Box::new(FailingExecutor(self, self.gpu.compile(blueprint, monitor)?)))
     }
 }
 
@@ -58,12 +58,14 @@ fn classes(puzzle: &Puzzle, plan: &Checkpoint) -> Count {
 #[ignore = "needs an adapter"]
 fn after_a_miscount_or_a_lost_device_the_cpu_finishes_the_checkpoint_rightly() {
     let star = Puzzle::builtin("star:11").unwrap();
-    for (harm, cause) in [(Harm::Miscount, "where the CPU counts"), (Harm::Loss, "the GPU failed")] {
+    for (harm, kind) in [(Harm::Miscount, ErrorKind::Miscount), (Harm::Loss, ErrorKind::Device)] {
         let plan = Arc::new(star.search().plan().unwrap());
         let device = Failing { gpu: Gpu::best().unwrap(), plan: plan.clone(), harm };
         let error = star.search().threads(1).device(device).resume(&plan).unwrap_err();
-        assert!(error.kind() == ErrorKind::Device && error.message().contains(cause), "{error}");
-        assert!(plan.done() > 0.0 && matches!(classes(&star, &plan), Count::AtLeast(_)));
+        assert_eq!(error.kind(), kind, "{error}");
+        // What a device counted before it was lost is kept, but nothing from one that miscounts.
+        assert_eq!(plan.done() > 0.0, kind == ErrorKind::Device);
+        assert!(matches!(classes(&star, &plan), Count::AtLeast(_)));
 
         star.search().resume(&plan).unwrap();
         assert_eq!(classes(&star, &plan), Count::Exact(53_528u32.into()), "OEIS A200720");

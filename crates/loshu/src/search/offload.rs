@@ -21,12 +21,12 @@ const DEAREST_ROOT: f64 = 5e5;
 /// The depth of the roots is chosen on so many units, most of which may be empty, and on at most so many roots.
 const SAMPLED_UNITS: u64 = 256;
 const MOST_SAMPLED_ROOTS: f64 = 4e6;
-/// So many roots of each load are counted again. A device is some hundred times as fast as the thread that does it, so
+/// So many roots of each load are counted again. One thread does that for a whole device, so
 /// they must be a very small share of a full load.
 const RECOUNTED_ROOTS: usize = 32;
 
 /// A unit with roots in the load.
-struct Passenger {
+struct LoadedUnit {
     run: usize,
     number: u64,
     fixed: Vec<(Var, Int)>,
@@ -34,12 +34,13 @@ struct Passenger {
     solutions: u128,
 }
 
-struct Ferry<'a> {
+/// Fills a load with the roots of one piece, again and again.
+struct Feeder<'a> {
     program: &'a Arc<Program>,
     depth: usize,
     executor: Box<dyn Executor + 'a>,
     load: Load,
-    passengers: Vec<Passenger>,
+    units: Vec<LoadedUnit>,
     chance: Chance,
     monitor: &'a dyn Monitor,
     counted: &'a dyn Fn(usize, u64, &Tally),
@@ -51,9 +52,9 @@ pub(super) fn takes(piece: &Piece, monitor: &dyn Monitor) -> bool {
         return !program.branches().is_empty();
     }
     let why = match (piece.priced.strategy.engine(), batch::refusal(&piece.priced.model)) {
-        (_, Some(refusal)) => format!("a GPU runs only the engine `batch`, and {refusal}"),
+        (_, Some(refusal)) => format!("a GPU runs only the engine `batch`, which refuses it ({refusal})"),
         (Engine::Batch, None) => "it was cut into units for an engine that no GPU runs".to_owned(),
-        (engine, None) => format!("it falls to the engine `{engine}`, and a GPU runs only `batch`"),
+        (engine, None) => format!("it runs on the engine `{engine}`, and a GPU runs only the engine `batch`"),
     };
     stays_on_cpu(monitor, &why);
     false
@@ -76,24 +77,24 @@ pub(super) fn count(
     let depth = depth_of_roots(piece, program.branches().len(), &mut *walk, monitor)?;
     monitor.note(&|| format!("the GPU takes a case from branch {} of {} on", depth + 1, program.branches().len()));
     let blueprint = Blueprint::new(program, depth);
-    let mut ferry = Ferry {
+    let mut feeder = Feeder {
         program,
         depth,
-        executor: device.compile(&blueprint)?,
+        executor: device.compile(&blueprint, monitor)?,
         load: Load::new(&blueprint),
-        passengers: Vec::new(),
+        units: Vec::new(),
         chance: Chance::new(0),
         monitor,
         counted,
     };
     for (run, numbers) in runs {
         for number in numbers {
-            let unit = Passenger { run, number, fixed: piece.fixed(number), solutions: 0 };
-            ferry.take(unit, &mut *walk, device.roots_wanted())?;
+            let unit = LoadedUnit { run, number, fixed: piece.fixed(number), solutions: 0 };
+            feeder.take(unit, &mut *walk, device.roots_wanted())?;
         }
     }
-    ferry.cross()?;
-    ferry.land();
+    feeder.send()?;
+    feeder.report();
     Ok(())
 }
 
@@ -102,6 +103,7 @@ fn depth_of_roots(piece: &Piece, levels: usize, walk: &mut dyn BatchWalk, monito
     let units = piece.units().min(SAMPLED_UNITS);
     let price = piece.priced.nanoseconds * units as f64 / piece.units() as f64;
     let wanted = (price / DEAREST_ROOT).min(MOST_SAMPLED_ROOTS) as usize;
+    // A device takes only so many levels.
     let shallowest = levels.saturating_sub(Blueprint::MOST_LEVELS);
     let (mut widest, mut most) = (shallowest, 0);
     for depth in shallowest..levels {
@@ -122,48 +124,49 @@ fn depth_of_roots(piece: &Piece, levels: usize, walk: &mut dyn BatchWalk, monito
     Ok(widest)
 }
 
-impl Ferry<'_> {
-    /// Loads the roots of `unit`, and crosses whenever the load is full.
-    fn take(&mut self, unit: Passenger, walk: &mut dyn BatchWalk, roots_wanted: usize) -> Result<()> {
+impl Feeder<'_> {
+    /// Loads the roots of `unit`, and sends the load whenever it is full.
+    fn take(&mut self, unit: LoadedUnit, walk: &mut dyn BatchWalk, roots_wanted: usize) -> Result<()> {
         if self.load.is_full(roots_wanted) {
-            self.cross()?;
-            self.land();
+            self.send()?;
+            self.report();
         }
         walk.restart(&unit.fixed);
         self.load.begin_unit(&walk.allowed());
-        self.passengers.push(unit);
+        self.units.push(unit);
         loop {
             self.monitor.check()?;
             if walk.nodes_at(self.depth, &mut { SLICE }, &mut |rows| self.load.push(rows)) == Step::Done {
                 return Ok(());
             }
             if self.load.is_full(roots_wanted) {
-                self.cross()?;
-                let unfinished = self.passengers.pop();
-                self.land();
+                self.send()?;
+                // This unit has more roots to come, so it alone is not reported, and it opens the next load.
+                let unfinished = self.units.pop();
+                self.report();
                 self.load.begin_unit(&walk.allowed());
-                self.passengers.extend(unfinished);
+                self.units.extend(unfinished);
             }
         }
     }
 
-    /// Has the device count the load, checks it, and credits each passenger with its solutions.
-    fn cross(&mut self) -> Result<()> {
+    /// Has the device count the load, checks it, and credits each unit with its solutions.
+    fn send(&mut self) -> Result<()> {
         if self.load.roots() > 0 {
             let counts = self.executor.count(&self.load, self.monitor)?;
             assert_eq!(counts.len(), self.load.roots(), "a device gives a count for each root");
             self.check(&counts)?;
             for (root, &count) in counts.iter().enumerate() {
-                self.passengers[self.load.unit(root)].solutions += u128::from(count);
+                self.units[self.load.unit(root)].solutions += u128::from(count);
             }
         }
         self.load.clear();
         Ok(())
     }
 
-    /// Reports every passenger as counted.
-    fn land(&mut self) {
-        for Passenger { run, number, solutions, .. } in self.passengers.drain(..) {
+    /// Reports every unit as counted.
+    fn report(&mut self) {
+        for LoadedUnit { run, number, solutions, .. } in self.units.drain(..) {
             (self.counted)(run, number, &Tally::exactly(solutions));
         }
     }
@@ -171,10 +174,10 @@ impl Ferry<'_> {
     /// Counts again one root from each of some equal stretches of the load.
     fn check(&mut self, counts: &[u32]) -> Result<()> {
         let stretch = counts.len().div_ceil(RECOUNTED_ROOTS);
-        let mut walk = batch::start(self.program, &self.passengers[0].fixed);
+        let mut walk = batch::start(self.program, &self.units[0].fixed);
         for first in (0..counts.len()).step_by(stretch) {
             let root = first + self.chance.below(stretch.min(counts.len() - first));
-            walk.restart(&self.passengers[self.load.unit(root)].fixed);
+            walk.restart(&self.units[self.load.unit(root)].fixed);
             walk.narrow_to(self.depth, &self.load.rows(root));
             let mut own = 0;
             while !walk.count(&mut { SLICE }, &mut own) {
@@ -182,8 +185,9 @@ impl Ferry<'_> {
             }
             if own != u64::from(counts[root]) {
                 let why = format!("the GPU counted {} solutions where the CPU counts {own}", counts[root]);
-                let advice = "its driver or its hardware is at fault; count with <device=cpu>";
-                return Err(Error::new(why).of_kind(ErrorKind::Device).with_advice(advice));
+                let advice = "its driver or its hardware is at fault, so nothing of this run is kept; count with \
+                              <device=cpu>, and begin anew any checkpoint that an earlier run on this GPU added to";
+                return Err(Error::new(why).of_kind(ErrorKind::Miscount).with_advice(advice));
             }
         }
         Ok(())

@@ -18,7 +18,8 @@ pub trait Device: Debug + Send + Sync {
     /// How many roots keep it busy.
     fn roots_wanted(&self) -> usize;
 
-    fn compile(&self, blueprint: &Blueprint) -> Result<Box<dyn Executor + '_>>;
+    /// A stop is an error.
+    fn compile(&self, blueprint: &Blueprint, monitor: &dyn Monitor) -> Result<Box<dyn Executor + '_>>;
 }
 
 /// A device with one program.

@@ -150,7 +150,7 @@ impl Search<'_> {
                 owners.push(at);
             }
         }
-        count_units(&runs, checkpoint.done(), self.crew(), self.monitor, |run, number, tally| {
+        let outcome = count_units(&runs, checkpoint.done(), self.crew(), self.monitor, |run, number, tally| {
             if tally.complete {
                 let (at, mut record) = (owners[run], checkpoint.locked());
                 sums[at] += &tally.count;
@@ -158,8 +158,12 @@ impl Search<'_> {
                 progress.solutions = sums[at].to_string();
                 progress.finish(number);
             }
-        })?;
-        Ok(())
+        });
+        // The loads before the wrong one passed only a sample, and the device is now known to miscount.
+        if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Miscount) {
+            checkpoint.locked().progress = record.progress;
+        }
+        outcome.map(|_| ())
     }
 
     /// What [`Self::counts`] gives, from the units that `checkpoint` has counted. Unless those are all the units
