@@ -57,7 +57,7 @@ def unstarted(shard: str) -> str:
 
 
 def shards() -> Iterator[Row]:
-    """Each shard starts from a checkpoint that holds its plan, less a run that is stopped before its first unit."""
+    """Each shard starts from a checkpoint that holds its plan, less a run that stops once it has read that."""
     yield ["figure", "whole", "64 shards", "shards ÷ whole", "slowest ÷ mean"]
     with tempfile.TemporaryDirectory() as folder:
 
