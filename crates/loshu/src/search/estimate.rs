@@ -40,6 +40,8 @@ const TIMING: Duration = Duration::from_millis(350);
 /// A unit is divided further only if it is this many times as long, and while the units can still be numbered.
 const LONG_UNIT: f64 = 5.0 * TIMED_UNIT;
 const MOST_TIMED_UNITS: f64 = 1e15;
+/// A unit priced above this is passed over, since it might take all the time and not end.
+const LONGEST_TIMED_UNIT: f64 = 5.0 * LONG_UNIT;
 /// A few units may be far from typical, so timing moves a price by at most this factor.
 const MOST_CORRECTION: f64 = 10.0;
 /// A sampled price is held below this, so that it stays finite when it is corrected.
@@ -205,24 +207,36 @@ fn timed(search: &Search, cases: Vec<PricedCase>, clock: Clock) -> Result<f64> {
         Piece::new(priced, split, search.memory_a_thread())
     };
     let pieces: Vec<_> = cases.into_iter().map(piece).try_collect()?;
-    let (start, mut chance, mut priced) = (clock(), Chance::new(0), 0.0);
-    let until = Until { clock, end: start + TIMING, monitor: &Quiet(search.monitor) };
-    // Whichever piece has had least time for its price is next, so that the sample is a fair one.
-    let mut spent = vec![0.0; pieces.len()];
-    while !until.should_stop() && priced < total {
-        let share = |index: &usize| spent[*index] / pieces[*index].priced.nanoseconds;
-        let Some(index) = (0..pieces.len()).min_by(|a, b| share(a).total_cmp(&share(b))) else { break };
-        let piece = &pieces[index];
-        if piece.count(chance.bits() % piece.units(), &until).complete {
-            let price = piece.priced.nanoseconds / piece.units() as f64;
-            spent[index] += price;
-            priced += price;
-        }
-    }
-    // Where hardly a unit was finished, or hardly one was alive, the price is the better guide.
-    let pace = if priced > 0.0 { clock().saturating_sub(start).as_nanos() as f64 / priced } else { 1.0 };
+    let pace = pace(&pieces, total, clock, search.monitor);
     let units: f64 = pieces.iter().map(|piece| piece.units() as f64).sum();
     Ok(total * pace.clamp(1.0 / MOST_CORRECTION, MOST_CORRECTION) / 1e9 / units.min(threads as f64))
+}
+
+/// The time that some units of `pieces` take, as a multiple of their price. All of them are priced at `total`.
+fn pace(pieces: &[Piece], total: f64, clock: Clock, monitor: &dyn Monitor) -> f64 {
+    let until = Until { clock, end: clock() + TIMING, monitor: &Quiet(monitor) };
+    let (mut chance, mut taken, mut priced) = (Chance::new(0), Duration::ZERO, 0.0);
+    // Whichever piece has had the least share of its units drawn is next, so that the sample is a fair one.
+    let mut drawn = vec![0.0; pieces.len()];
+    while !until.should_stop() && drawn.iter().sum::<f64>() < total {
+        let share = |index: &usize| drawn[*index] / pieces[*index].priced.nanoseconds;
+        let Some(index) = (0..pieces.len()).min_by(|a, b| share(a).total_cmp(&share(b))) else { break };
+        let piece = &pieces[index];
+        let (number, mean) = (chance.bits() % piece.units(), piece.priced.nanoseconds / piece.units() as f64);
+        drawn[index] += mean;
+        // Deep in a large tree most units are dead and a few are long, so the mean says little about any one.
+        let own = piece.price(number);
+        if own.is_some_and(|own| own > LONGEST_TIMED_UNIT) {
+            continue;
+        }
+        let start = clock();
+        if piece.count(number, &until).complete {
+            priced += own.unwrap_or(mean);
+        }
+        taken += clock().saturating_sub(start);
+    }
+    // Where no unit was finished, or none was alive, the price is the better guide.
+    if priced > 0.0 { taken.as_nanos() as f64 / priced } else { 1.0 }
 }
 
 #[cfg(test)]
