@@ -4,6 +4,7 @@
 //! estimator, with many nodes a level). The interval comes from the spread of independent rounds. Their mean is
 //! skewed to the right, so Student's interval is taken on a logarithmic scale.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -40,8 +41,8 @@ const TIMING: Duration = Duration::from_millis(350);
 /// A unit is divided further only if it is this many times as long, and while the units can still be numbered.
 const LONG_UNIT: f64 = 5.0 * TIMED_UNIT;
 const MOST_TIMED_UNITS: f64 = 1e15;
-/// A unit priced above this is passed over, since it might take all the time and not end.
-const LONGEST_TIMED_UNIT: f64 = 5.0 * LONG_UNIT;
+/// A unit with another price is passed over: a shorter one is mostly overhead, and a longer one might not end in time.
+const TELLING_PRICES: Range<f64> = TIMED_UNIT / 10.0..5.0 * LONG_UNIT;
 /// A few units may be far from typical, so timing moves a price by at most this factor.
 const MOST_CORRECTION: f64 = 10.0;
 /// A sampled price is held below this, so that it stays finite when it is corrected.
@@ -226,7 +227,7 @@ fn pace(pieces: &[Piece], total: f64, clock: Clock, monitor: &dyn Monitor) -> f6
         drawn[index] += mean;
         // Deep in a large tree most units are dead and a few are long, so the mean says little about any one.
         let own = piece.price(number);
-        if own.is_some_and(|own| own > LONGEST_TIMED_UNIT) {
+        if own.is_some_and(|own| !TELLING_PRICES.contains(&own)) {
             continue;
         }
         let start = clock();
@@ -235,14 +236,29 @@ fn pace(pieces: &[Piece], total: f64, clock: Clock, monitor: &dyn Monitor) -> f6
         }
         taken += clock().saturating_sub(start);
     }
-    // Where no unit was finished, or none was alive, the price is the better guide.
+    // Where no unit was timed to its end, the price is the better guide.
     if priced > 0.0 { taken.as_nanos() as f64 / priced } else { 1.0 }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
     use super::*;
     use crate::PuzzleBuilder;
+
+    /// An engine looks at the clock after each millisecond's worth of work, so this clock runs as the prices assume.
+    #[test]
+    fn a_few_long_units_among_dead_ones_do_not_sway_the_time() {
+        let looks = AtomicU64::new(0);
+        let clock = || Duration::from_millis(looks.fetch_add(1, Ordering::Relaxed));
+        let puzzle = PuzzleBuilder::builtin("polygon:19x3").unwrap().build().unwrap();
+        let search = puzzle.search();
+        let cases = search.selector().count(false).unwrap().cases;
+        let price = PricedCase::cost(&cases) / 1e9 / search.thread_count() as f64;
+        let ratio = timed(&search, cases, &clock).unwrap() / price;
+        assert!((0.33..3.0).contains(&ratio), "{ratio}");
+    }
 
     /// The counts are OEIS A200720, A145692, A006052 and A342467, times the order of each group.
     #[test]
