@@ -16,10 +16,12 @@ from pathlib import Path
 import cliffs
 import conditions
 import counting
+import duelling
 import families
 import graphs
 import hunting
 import long_counts
+import mixed
 import stopping
 import tasks
 import web
@@ -44,6 +46,8 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "longest": counting.longest,
     "hunt": hunting.hunt,
     "needles": hunting.needles,
+    "duel": duelling.duel,
+    "mixed": mixed.mixed,
     "engines": counting.engines,
     "questions": conditions.questions,
     "conditions": conditions.conditions,
