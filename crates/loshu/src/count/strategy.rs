@@ -5,8 +5,11 @@ use std::sync::Arc;
 use super::batch::{self, Batch, Plan, Planner, Program};
 use super::counter::Counter;
 use super::general::General;
+use super::learning::{self, Learning};
 use super::naive::Naive;
+use super::race::Race;
 use super::sets::Sets;
+use super::{parts, trial};
 use crate::engine::{Engine, FINDS_ONE};
 use crate::error::Result;
 use crate::model::{Int, Model, Var};
@@ -25,6 +28,7 @@ const SAMPLE: usize = 64;
 pub(crate) enum Strategy {
     Naive,
     General,
+    Learning,
     Sets,
     Batch(Plan),
 }
@@ -35,6 +39,7 @@ impl Strategy {
         Ok(match engine {
             Engine::Naive => Self::Naive,
             Engine::General => Self::General,
+            Engine::Learning => Self::Learning,
             Engine::Sets => Self::Sets,
             Engine::Anneal => return Err(engine.refuses(FINDS_ONE)),
             Engine::Batch => {
@@ -49,6 +54,7 @@ impl Strategy {
         match self {
             Self::Naive => Engine::Naive,
             Self::General => Engine::General,
+            Self::Learning => Engine::Learning,
             Self::Sets => Engine::Sets,
             Self::Batch(_) => Engine::Batch,
         }
@@ -59,6 +65,7 @@ impl Strategy {
         Ok(match self {
             Self::Sets => Box::new(Sets::new(model, first, memory)?),
             Self::Naive | Self::General => Box::new(self.walker(model, first)?),
+            Self::Learning => Box::new(ByLearning(learning::network(model.clone()))),
             Self::Batch(plan) => Box::new(Batch::new(Program::counting(model, first, plan)?)),
         })
     }
@@ -69,6 +76,7 @@ impl Strategy {
             Self::Sets => Err(Engine::Sets.refuses("it counts solutions without visiting them")),
             Self::Naive => Ok(Walker::Naive(model.clone())),
             Self::General => Ok(Walker::General(Network::new(model.clone()))),
+            Self::Learning => Ok(Walker::Learning(learning::network(model.clone()))),
             Self::Batch(plan) => Program::listing(model, first, plan).map(Walker::Batch),
         }
     }
@@ -78,7 +86,10 @@ impl Strategy {
 pub(crate) enum Walker {
     Naive(Model),
     General(Arc<Network>),
+    Learning(Arc<Network>),
     Batch(Arc<Program>),
+    /// Another walker, which `learning` joins whenever it stalls.
+    Race(Box<Self>, Arc<Model>),
 }
 
 impl Walker {
@@ -107,8 +118,9 @@ impl Walker {
         }
         let model = match self {
             Self::Naive(model) => model,
-            Self::General(net) => &net.model,
+            Self::General(net) | Self::Learning(net) => &net.model,
             Self::Batch(program) => program.model(),
+            Self::Race(_, model) => model,
         };
         Box::new(Checked(self.start_unchecked(fixed), model.with(fixed)))
     }
@@ -117,7 +129,9 @@ impl Walker {
         match self {
             Self::Naive(model) => Box::new(Naive::new(model.with(fixed))),
             Self::General(net) => Box::new(General::new(net, fixed)),
+            Self::Learning(net) => Box::new(Learning::new(net, fixed, 0)),
             Self::Batch(program) => batch::start(program, fixed),
+            Self::Race(plain, model) => Box::new(Race::new(plain.start_unchecked(fixed), model, fixed)),
         }
     }
 
@@ -125,8 +139,9 @@ impl Walker {
     pub fn splits(&self) -> Vec<Var> {
         match self {
             Self::Naive(model) => (0..model.cells).collect(),
-            Self::General(net) => (0..net.model.cells).collect(),
+            Self::General(net) | Self::Learning(net) => (0..net.model.cells).collect(),
             Self::Batch(program) => program.branches().to_vec(),
+            Self::Race(plain, _) => plain.splits(),
         }
     }
 }
@@ -134,6 +149,27 @@ impl Walker {
 impl Counter for Walker {
     fn count(&self, fixed: &[(Var, Int)], _part: usize, monitor: &dyn Monitor) -> Tally {
         self.start_unchecked(fixed).tally(monitor)
+    }
+}
+
+/// Counts by parts where a puzzle has many solutions and falls apart, and otherwise visits them.
+struct ByLearning(Arc<Network>);
+
+impl Counter for ByLearning {
+    fn count(&self, fixed: &[(Var, Int)], _part: usize, monitor: &dyn Monitor) -> Tally {
+        let walk: &mut dyn Walk = &mut Learning::new(&self.0, fixed, 0);
+        let mut seen = trial::visit(walk, &mut { Work::MAX }, monitor);
+        if seen.complete {
+            return seen;
+        }
+        if let Some(all) =
+            parts::takes(&self.0.model).then(|| parts::count(&self.0, fixed, Work::MAX, monitor)).flatten()
+        {
+            return Tally::exactly(all);
+        }
+        let rest = walk.tally(monitor);
+        seen.count += rest.count;
+        Tally { complete: rest.complete, ..seen }
     }
 }
 

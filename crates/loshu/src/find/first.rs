@@ -3,8 +3,10 @@
 //! If the first rounds find nothing, reasoning strikes out the values that cannot occur, or refutes the puzzle. A wide
 //! pool makes every search slow and is seldom needed, so narrow parts of it are searched beside the whole.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::imposed_symmetry::with_imposed_symmetry;
 use super::narrow_pool::part_of_pool;
 use super::portfolio::{Portfolio, Witness};
 use super::{Finding, searches};
@@ -23,11 +25,16 @@ const SPARE_VALUES: usize = 2;
 const ROUNDS_A_PART: u64 = 6;
 const MOST_PARTS: usize = 2;
 const WIDEST_PART: usize = 1_000;
+/// Symmetry is imposed only on a puzzle that has withstood some hundredths of a second.
+const ROUNDS_BEFORE_SYMMETRY: u64 = 9;
 
 /// A portfolio for the whole pool, and one for each of some parts of it.
 pub(crate) struct Finder {
     pub whole: Portfolio,
     parts: Vec<Portfolio>,
+    /// One for each symmetry that may be imposed. They take turns, with half as much work in all as the whole.
+    symmetric: VecDeque<Portfolio>,
+    symmetric_work: Work,
     /// How many values the next part is to have, unless there is none.
     next_size: Option<usize>,
     rounds: u64,
@@ -39,7 +46,15 @@ impl Finder {
     pub fn new(search: &Search, analysis: Arc<Analysis>) -> Result<Self> {
         let (cells, has_parts) = (analysis.puzzle.cells.len(), search.options.engine.is_none() && uses("narrow pools"));
         let next_size = has_parts.then_some(cells + cells / 4 + SPARE_VALUES);
-        Ok(Self { whole: searches::for_one(search, analysis)?, parts: Vec::new(), next_size, rounds: 0, work: 0 })
+        Ok(Self {
+            whole: searches::for_one(search, analysis)?,
+            parts: Vec::new(),
+            symmetric: VecDeque::new(),
+            symmetric_work: 0,
+            next_size,
+            rounds: 0,
+            work: 0,
+        })
     }
 
     pub fn round(&mut self, search: &Search) -> Result<Finding<Witness>> {
@@ -55,6 +70,9 @@ impl Finder {
         {
             self.widen(search)?;
         }
+        if self.rounds == ROUNDS_BEFORE_SYMMETRY && search.options.engine.is_none() && uses("imposed symmetry") {
+            self.impose_symmetry(search)?;
+        }
         self.rounds += 1;
         let mut round_of = |portfolio: &mut Portfolio| {
             let before = portfolio.work;
@@ -69,7 +87,29 @@ impl Finder {
                 Finding::Unknown => {}
             }
         }
+        while self.symmetric_work < self.whole.work / 2
+            && let Some(mut portfolio) = self.symmetric.pop_front()
+        {
+            let before = portfolio.work;
+            let finding = round_of(&mut portfolio)?;
+            self.symmetric_work += portfolio.work - before;
+            match finding {
+                Finding::Found(witness) => return Ok(Finding::Found(Witness { is_unique: false, ..witness })),
+                Finding::None => {}
+                Finding::Unknown => self.symmetric.push_back(portfolio),
+            }
+        }
         round_of(&mut self.whole)
+    }
+
+    fn impose_symmetry(&mut self, search: &Search) -> Result<()> {
+        let quiet = &Quiet(search.monitor);
+        for analysis in with_imposed_symmetry(&self.whole.analysis, quiet)?.into_iter().map(Analysis::new) {
+            if !matches!(analysis.usable_pool(quiet)?, UsablePool::None) {
+                self.symmetric.push_back(searches::for_one(search, analysis)?);
+            }
+        }
+        Ok(())
     }
 
     fn with_pool(&self, pool: Values) -> Arc<Analysis> {

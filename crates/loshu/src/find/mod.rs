@@ -7,6 +7,8 @@ mod local;
 
 mod construct;
 
+mod descent;
+mod imposed_symmetry;
 mod narrow_pool;
 mod portfolio;
 pub(crate) mod searches;
@@ -15,6 +17,8 @@ pub(crate) mod first;
 pub(crate) mod optimise;
 pub(crate) mod quick;
 
+#[cfg(test)]
+mod technique_tests;
 #[cfg(test)]
 mod tests;
 

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::Finding;
+use super::descent::Descent;
 use super::first::{Finder, first};
 use crate::analysis::{Analysis, UsablePool};
 use crate::error::Result;
@@ -17,12 +18,15 @@ use crate::propagate::tightened;
 use crate::puzzle::{Expression, Puzzle, Relation};
 use crate::search::Search;
 use crate::solution::Solution;
+use crate::switches::uses;
+use crate::walk::{SLICE, Work};
 
 /// Where the aims stand on the way from the bound down to the record.
 const SHARES_IN_EIGHTHS: [i64; 4] = [0, 8, 4, 1];
-/// A bound far above the best falls a step at a time, each with a new attempt that has had no work. After so many
-/// rounds at the bound, another aim gets one.
-const MOST_ROUNDS_AT_THE_BOUND: usize = 8;
+/// The attempts together get so many times the work of the descent.
+const ATTEMPTS_TO_DESCENT: Work = 2;
+/// About the work of setting up a search, for each variable of its model.
+const WORK_A_VARIABLE: Work = 3_000;
 
 /// The best solution so far.
 pub(crate) struct Best<'a> {
@@ -58,8 +62,9 @@ struct Closing<'a> {
     step: Number,
     /// No solution is better than this.
     bound: Number,
-    attempts: Vec<Attempt>,
-    rounds_at_the_bound: usize,
+    /// For each of the shares: its attempt, and the work that all of its attempts have had.
+    attempts: [Option<Attempt>; SHARES_IN_EIGHTHS.len()],
+    work: [Work; SHARES_IN_EIGHTHS.len()],
     /// The search that set the record.
     winner: Option<&'static str>,
 }
@@ -77,15 +82,42 @@ pub(crate) fn improve_finite(search: &Search, objective: &Expression, best: &mut
     let model = tightened(search.analysis.model(monitor)?.clone()).expect("it has a solution");
     let Ceiling { most, step } = model.ceiling_of(objective)?;
     let mut record = record.expect("the loop has found one");
-    let mut closing =
-        Closing { search, objective, step, bound: most, attempts: Vec::new(), rounds_at_the_bound: 0, winner: None };
+    let mut closing = Closing {
+        search,
+        objective,
+        step,
+        bound: most,
+        attempts: Default::default(),
+        work: Default::default(),
+        winner: None,
+    };
     closing.reason_down(&record)?;
+    let may_descend = search.options.engine.is_none() && uses("descent");
+    let (mut descent, mut descended) = (None, 0);
     while record < closing.bound {
         best.bound = Some(closing.bound.clone());
         (best.report)(&record, &closing.bound);
         monitor.check()?;
-        if let Some(solution) = closing.round(&record)? {
-            record = best.solution.insert(solution).value_of(objective);
+        let solution = best.solution.as_mut().expect("there is a record");
+        let better = if may_descend && descended * ATTEMPTS_TO_DESCENT < closing.work.iter().sum() {
+            descended += SLICE;
+            let descent = match &mut descent {
+                Some(descent) => descent,
+                None => descent.insert(Descent::new(&model, objective, solution)?),
+            };
+            match descent.advance(SLICE) {
+                Finding::Found(better) => Some(better),
+                Finding::None => return Ok(()),
+                Finding::Unknown => None,
+            }
+        } else {
+            closing.round(&record)?
+        };
+        if let Some(better) = better {
+            (record, *solution) = (better.value_of(objective), better);
+            if let Some(descent) = &mut descent {
+                descent.outdo(solution);
+            }
         }
     }
     Ok(())
@@ -128,26 +160,41 @@ impl Closing<'_> {
         Ok(())
     }
 
-    /// Gives each attempt a round. One aims at the bound, one just above the record, and the others between.
-    fn round(&mut self, record: &Number) -> Result<Option<Solution>> {
-        self.attempts.retain(|attempt| attempt.aim > *record && attempt.aim <= self.bound);
-        for eighths in SHARES_IN_EIGHTHS {
+    /// Keeps the attempts that still matter. One aims at the bound, one just above the record, and the others between.
+    fn renew(&mut self, record: &Number) -> Result<()> {
+        for attempt in &mut self.attempts {
+            attempt.take_if(|own| own.aim <= *record || own.aim > self.bound);
+        }
+        let least_work = self.attempts.iter().zip(self.work).filter_map(|(own, work)| own.as_ref().map(|_| work)).min();
+        for (place, eighths) in SHARES_IN_EIGHTHS.into_iter().enumerate() {
             let aim = self.aim(record, &(Number::from(eighths) / Number::from(8)));
             let is_end = eighths % 8 == 0;
-            if (is_end || self.attempts.len() < SHARES_IN_EIGHTHS.len())
-                && self.attempts.iter().all(|attempt| attempt.aim != aim)
-            {
-                self.attempts.push(Attempt { finder: Finder::new(self.search, self.aiming_at(&aim))?, aim });
+            match self.attempts.iter().position(|own| own.as_ref().is_some_and(|own| own.aim == aim)) {
+                Some(other) if is_end && other > place => self.attempts.swap(place, other),
+                None if is_end || self.attempts[place].is_none() => {
+                    let finder = Finder::new(self.search, self.aiming_at(&aim))?;
+                    let variables = finder.whole.analysis.model(self.search.monitor)?.domains.len() as Work;
+                    // A share that has stood empty has saved nothing up.
+                    self.work[place] = self.work[place].max(least_work.unwrap_or(0)) + WORK_A_VARIABLE * variables;
+                    self.attempts[place] = Some(Attempt { finder, aim });
+                }
+                Some(_) | None => {}
             }
         }
-        // The attempt that has had the least work goes next, so that a new one catches up with the old.
-        let is_passed_over = |aim: &Number| self.rounds_at_the_bound >= MOST_ROUNDS_AT_THE_BOUND && *aim == self.bound;
-        let place_in_queue =
-            |attempt: &&mut Attempt| (is_passed_over(&attempt.aim), attempt.finder.work, -&attempt.aim);
-        let next = self.attempts.iter_mut().min_by_key(place_in_queue).expect("there is an aim");
-        self.rounds_at_the_bound = if next.aim == self.bound { self.rounds_at_the_bound + 1 } else { 0 };
+        Ok(())
+    }
+
+    /// Gives a round to the attempt whose share has had the least work.
+    fn round(&mut self, record: &Number) -> Result<Option<Solution>> {
+        self.renew(record)?;
+        let running =
+            self.attempts.iter_mut().zip(&mut self.work).filter_map(|(own, work)| Some((own.as_mut()?, work)));
+        let (next, work) = running.min_by_key(|(_, work)| **work).expect("there is an aim");
         next.finder.whole.favourite = self.winner;
-        match next.finder.round(self.search)? {
+        let before = next.finder.work;
+        let finding = next.finder.round(self.search)?;
+        *work += next.finder.work - before;
+        match finding {
             Finding::Found(witness) => {
                 self.winner = next.finder.whole.winner;
                 return Ok(Some(witness.solution));

@@ -6,17 +6,20 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::complete::distances::Distances;
+use super::complete::distances::Graph;
 use super::complete::pairs::Pairs;
 use super::complete::weighted::Weighted;
 use super::local::anneal::{self, Anneal};
+use super::local::contributions;
 use super::local::dives::Dives;
 use super::local::errors::Penalty;
+use super::local::lattice::{self, Lattice};
 use super::local::tour::Tour;
 use super::portfolio::{Coverage, Member, Portfolio, Start, Starter};
 use super::{Finding, construct};
 use crate::analysis::Analysis;
 use crate::count::batch;
+use crate::count::learning::{self, Learning};
 use crate::count::strategy::Walker;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -39,29 +42,42 @@ const fn member(name: &'static str, coverage: Coverage, first_round: u64, quarte
 }
 
 pub(super) fn all(model: &Model) -> Vec<Member> {
-    let (has_sets, is_small) = (has_room_for_sets(model), model.cells <= SMALL);
+    let open_cells = model.domains[..model.cells].iter().filter(|domain| domain.only().is_none()).count();
+    let (has_sets, is_small) = (has_room_for_sets(model), open_cells <= SMALL);
     let (complete, swapping) = if is_small { (4, 4) } else { (1, 8) };
     // Without sets, values in order do as well as random ones, and make a plainer answer.
     let weighted_round = if has_sets { 0 } else { 8 };
+    // Nogoods gain most on repeats and on rules, and least on plain sums of many different values.
+    let (learning_round, learning_share) = match (model.repeats, is_small, anneal::has_plain_sums(model)) {
+        (true, ..) | (false, true, false) => (if has_sets { 0 } else { 2 }, 24),
+        (false, true, true) => (3, 4),
+        (false, false, _) => (8, 1),
+    };
     let batch_round = if is_small && has_sets { 4 } else { 0 };
     let blind_round = if anneal::has_plain_sums(model) { 8 } else { 1 };
-    vec![
+    let blind_share = if contributions::are_known(model) { 32 } else { swapping };
+    let (lattice_round, lattice_share) = if lattice::has_near_equations(model) { (0, 96) } else { (8, 4) };
+    let mut members = vec![
         member("distances", Coverage::Classes, 0, 8, |start| distances(start, false)),
         member("distances with restarts", Coverage::Classes, 0, 16, |start| distances(start, true)),
         member("tour", Coverage::Some, 0, 16, tour),
         member("construct", Coverage::Some, 0, 64, construct),
         member("pairs", Coverage::Every, 0, 48, |start| pairs(start, false)),
         member("pairs by classes", Coverage::Classes, 0, 48, |start| pairs(start, true)),
-        member("weighted", Coverage::Every, weighted_round, complete, weighted),
+        member("weighted", Coverage::Every, weighted_round, if is_small { 8 } else { 1 }, weighted),
+        member("learning", Coverage::Every, learning_round, learning_share, learning),
         member("aimed anneal", Coverage::Some, 1, swapping, |start| anneal(start, Penalty::Square)),
-        member("blind anneal", Coverage::Some, blind_round, swapping, |start| anneal(start, Penalty::Absolute)),
-        member("batch", Coverage::Classes, batch_round, 12, |start| one_of_each_class(Engine::Batch, start)),
+        member("blind anneal", Coverage::Some, blind_round, blind_share, |start| anneal(start, Penalty::Absolute)),
+        member("lattice", Coverage::Some, lattice_round, lattice_share, lattice),
+        member("batch", Coverage::Classes, batch_round, 12, batch_by_classes),
         member("batch from random roots", Coverage::Some, batch_round + 2, 12, dives),
-        match has_sets {
-            true => member("general", Coverage::Classes, 12, 1, |start| one_of_each_class(Engine::General, start)),
-            false => member("general", Coverage::Every, 0, complete, |start| every(Engine::General, start)),
-        },
-    ]
+        member("parity", Coverage::Classes, 6, 1, parity),
+        member("learning by classes", Coverage::Classes, 10, learning_share / 2 + 1, learning_by_classes),
+    ];
+    if !has_sets {
+        members.push(member("general", Coverage::Every, 0, complete, |start| every(Engine::General, start)));
+    }
+    members
 }
 
 /// The one engine that the user asked for, if it passes its gate.
@@ -74,6 +90,7 @@ fn only(engine: Engine, model: &Model) -> Result<Member> {
         Engine::Naive => |start| every(Engine::Naive, start),
         Engine::Batch => |start| every(Engine::Batch, start),
         Engine::General => |start| every(Engine::General, start),
+        Engine::Learning => learning,
         Engine::Anneal => |start| {
             let penalty = if anneal::has_plain_sums(start.model) { Penalty::Square } else { Penalty::Absolute };
             // With nothing to swap it does not start, and `general` gives the answer at once.
@@ -92,13 +109,17 @@ fn every(engine: Engine, start: Start) -> Started {
     Ok(Some(Walker::new(engine, start.model)?.start(&[])))
 }
 
-/// Symmetry makes a proof that there is no solution as many times shorter as the group has members.
-fn one_of_each_class(engine: Engine, start: Start) -> Started {
-    if engine == Engine::Batch && batch::refusal(start.model).is_some() {
+/// The model with rules that leave one solution of each class. They make a proof that there is none as many times shorter
+/// as the group has members.
+fn by_classes(start: Start) -> Result<Model> {
+    start.model.with_rules(&start.analysis.free_group(start.monitor)?.breakers(Relation::Less))
+}
+
+fn batch_by_classes(start: Start) -> Started {
+    if batch::refusal(start.model).is_some() {
         return Ok(None);
     }
-    let breakers = start.analysis.free_group(start.monitor)?.breakers(Relation::Less);
-    Ok(Walker::new(engine, &start.model.with_rules(&breakers)?).ok().map(|walker| walker.start(&[])))
+    Ok(Walker::new(Engine::Batch, &by_classes(start)?).ok().map(|walker| walker.start(&[])))
 }
 
 /// The model with its bounds narrowed, if a search has no reason to refuse it.
@@ -110,6 +131,38 @@ fn admitted(start: Start, refusal: fn(&Model) -> Option<&'static str>) -> Option
 fn weighted(start: Start) -> Started {
     let model = tightened(start.model.clone()).unwrap_or_else(|| start.model.clone());
     Ok(Some(boxed(Weighted::new(model, start.seed))))
+}
+
+fn learning(start: Start) -> Started {
+    Ok(Some(boxed(Learning::new(&learning::network(start.model.clone()), &[], start.seed))))
+}
+
+fn learning_by_classes(start: Start) -> Started {
+    if start.analysis.free_group(start.monitor)?.generators.is_empty() {
+        return Ok(None);
+    }
+    learning(Start { model: &by_classes(start)?, ..start })
+}
+
+fn lattice(start: Start) -> Started {
+    Ok(Lattice::new(start.model, start.seed).map(boxed))
+}
+
+fn parity(start: Start) -> Started {
+    Ok(learning::is_refuted_by_parity(start.model).then(|| boxed(Refuted)))
+}
+
+/// The walk through a puzzle that is known to have no solution.
+struct Refuted;
+
+impl Walk for Refuted {
+    fn advance(&mut self, _: &mut Work) -> Step {
+        Step::Done
+    }
+
+    fn values(&self) -> &[Int] {
+        unreachable!("it finds nothing")
+    }
 }
 
 fn anneal(start: Start, penalty: Penalty) -> Started {
@@ -125,20 +178,20 @@ fn dives(start: Start) -> Started {
 }
 
 fn distances(start: Start, restarts: bool) -> Started {
-    let Some(steady) = Distances::new(&start.analysis.puzzle) else { return Ok(None) };
-    Ok(Some(ByRank::boxed(if restarts { steady.restarting(start.seed) } else { steady }, start.model)))
+    let graph = Graph::of(&start.analysis.puzzle);
+    Ok(graph.map(|graph| ByRank::boxed(graph.search(restarts.then_some(start.seed)), start.model)))
 }
 
 /// Linear totals of pairs, and their distances alone, have quicker searches.
 fn pairs(start: Start, has_symmetry: bool) -> Started {
-    if start.model.is_linear() || Distances::new(&start.analysis.puzzle).is_some() || !Pairs::takes(start.model) {
+    if start.model.is_linear() || Graph::of(&start.analysis.puzzle).is_some() || !Pairs::takes(start.model) {
         return Ok(None);
     }
     let breakers = start.analysis.free_group(start.monitor)?.breakers(Relation::Less);
     if breakers.is_empty() == has_symmetry {
         return Ok(None);
     }
-    Ok(Pairs::new(&start.model.with_rules(&breakers)?).map(|walk| ByRank::boxed(walk, start.model)))
+    Ok(Pairs::new(&start.model.with_rules(&breakers)?).map(|walk| ByRank::boxed(boxed(walk), start.model)))
 }
 
 /// It has the same solution to offer every time, so only one seed gets it.
@@ -147,24 +200,24 @@ fn construct(start: Start) -> Started {
 }
 
 fn tour(start: Start) -> Started {
-    Ok(Tour::new(&start.analysis.puzzle, start.seed).map(|walk| ByRank::boxed(walk, start.model)))
+    Ok(Tour::new(&start.analysis.puzzle, start.seed).map(|walk| ByRank::boxed(boxed(walk), start.model)))
 }
 
 /// Turns a walk that gives ranks in the pool into one that gives those of its candidates which are solutions.
-struct ByRank<W> {
-    walk: W,
+struct ByRank {
+    walk: Box<dyn Walk>,
     model: Model,
     pool: Vec<Int>,
     values: Vec<Int>,
 }
 
-impl<W: Walk + 'static> ByRank<W> {
-    fn boxed(walk: W, model: &Model) -> Box<dyn Walk> {
+impl ByRank {
+    fn boxed(walk: Box<dyn Walk>, model: &Model) -> Box<dyn Walk> {
         Box::new(Self { walk, pool: model.pool.iter().collect(), values: Vec::new(), model: model.clone() })
     }
 }
 
-impl<W: Walk> Walk for ByRank<W> {
+impl Walk for ByRank {
     fn advance(&mut self, budget: &mut Work) -> Step {
         loop {
             let step = self.walk.advance(budget);

@@ -109,6 +109,8 @@ fn each_search_finds_only_solutions_and_says_none_only_where_there_is_none() {
         "tour",
         "pairs by classes",
         "weighted",
+        "learning",
+        "learning by classes",
         "aimed anneal",
         "blind anneal",
         "batch",

@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 
 use super::classes::{Solutions, smallest};
+use crate::count::race::FLOWING;
 use crate::error::Result;
 use crate::find::first::Finder;
 use crate::find::{Finding, searches};
 use crate::monitor::{Glance, Stage};
 use crate::search::Search;
 use crate::solution::Solution;
+use crate::walk::{SLICE, Work};
 
 /// The slices that a list may go without a solution before other searches get turns too.
 const LISTS_HEAD_START: usize = 20;
-/// A list that has given this many solutions needs no help, and need no longer remember them.
-const FLOWING: usize = 1_000;
 
 /// Hands `visit` up to `limit` classes of a puzzle whose pool is finite, until it returns false. True if those are all.
 pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution) -> bool) -> Result<bool> {
@@ -21,7 +21,9 @@ pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution
     let (mut solutions, mut others) = (Solutions::new(search, model)?, searches::for_more(search)?);
     search.monitor.stage(Stage::Searching);
     let (mut seen, mut listed, mut idle) = (HashSet::new(), 0, 0);
-    let (mut given, mut finder) = (0, None);
+    let (mut given, mut finder) = (0, None::<Finder>);
+    // The list's work while it had no solution to show, by which that of the other searches is measured out.
+    let mut stalled: Work = 0;
     while given < limit {
         search.monitor.check()?;
         let mut found = solutions.next_watched(&Glance);
@@ -29,14 +31,16 @@ pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution
             return Ok(true);
         }
         (listed, idle) = if found.is_some() { (listed + 1, 0) } else { (listed, idle + 1) };
-        if idle > LISTS_HEAD_START
+        stalled += if idle > LISTS_HEAD_START { SLICE } else { 0 };
+        if others.work < stalled / 2
+            && found.is_none()
             && listed < FLOWING
             && let Finding::Found(witness) = others.round(1, search.monitor)?
         {
             found = Some(smallest(search, witness.solution)?);
         }
         // A wide pool, or a proof that there is none, is a matter for the whole portfolio.
-        if found.is_none() && given == 0 && idle > LISTS_HEAD_START {
+        if found.is_none() && given == 0 && finder.as_ref().map_or(0, |finder| finder.work) < stalled {
             let finder = match &mut finder {
                 Some(finder) => finder,
                 None => finder.insert(Finder::new(search, search.analysis.clone())?),

@@ -4,21 +4,27 @@
 //! that where it also stands for its complement. So the solutions of the cases, with those complements, are one of each
 //! class, and the rest are their images.
 
-use crate::count::select::PricedCase;
+use crate::count::learning::{self, Learning};
+use crate::count::select::{PricedCase, Purpose};
 use crate::count::strategy::Walker;
+use crate::count::trial;
 use crate::count::units::{self, Piece, Split};
 use crate::count::workers::Workers;
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::model::{Int, Model};
 use crate::monitor::Monitor;
 use crate::propagate::tightened;
+use crate::puzzle::Relation;
 use crate::search::Search;
 use crate::symmetry::Chain;
-use crate::walk::Work;
+use crate::walk::{SLICE, Work};
 
 /// A search without cases is divided if it has more open cells than this, into about so many units.
 const FEW_CELLS: usize = 14;
 const PLAIN_UNITS: f64 = 100.0;
+/// But each unit would have to learn everything again, so it stays whole if `learning` ends within this much work.
+const SHORT_TRIAL: Work = 50 * SLICE;
 
 /// Some of the solutions, divided into units.
 struct Region {
@@ -37,10 +43,24 @@ pub(crate) struct Traversal<'a> {
     pub group: Chain,
 }
 
+/// Whether `learning` visits them all within `budget`, if the choice of the engine is free.
+fn has_few_solutions(search: &Search, model: &Model, mut budget: Work) -> bool {
+    search.options.engine.is_none()
+        && trial::visit(&mut Learning::new(&learning::network(model.clone()), &[], 0), &mut budget, search.monitor)
+            .complete
+}
+
 impl<'a> Traversal<'a> {
     /// `None` if the work would take `limit` nanoseconds or more.
     pub fn by_cases(search: &'a Search, limit: f64) -> Result<Option<Self>> {
-        let Some((cases, group)) = search.selector().visits(limit)? else { return Ok(None) };
+        let Some((choice, group)) = search.selector().visits(limit)? else { return Ok(None) };
+        let (model, budget) = (search.analysis.model(search.monitor)?, choice.trial_budget());
+        let mut cases = choice.cases;
+        if let Some(budget) = budget
+            && has_few_solutions(search, &model.with_rules(&group.breakers(Relation::Less))?, budget)
+        {
+            cases = search.clone().engine(Engine::Learning).selector().count(Purpose::Visit)?.cases;
+        }
         let (total, order, mut regions) = (PricedCase::cost(&cases), group.order(), Vec::new());
         for priced in &cases {
             let is_doubled = priced.case.weight != order;
@@ -48,13 +68,14 @@ impl<'a> Traversal<'a> {
             let split = Split::usual(priced, total);
             regions.push(Region { walker: priced.walker(&split.vars())?, split, is_doubled });
         }
-        Ok(Some(Self { model: search.analysis.model(search.monitor)?, regions, cases, group }))
+        Ok(Some(Self { model, regions, cases, group }))
     }
 
     /// Visits every solution of `model` itself.
     pub fn plain(search: &Search, model: &'a Model) -> Result<Self> {
         let walker = search.selector().list(model)?;
         let is_large = model.domains[..model.cells].iter().filter(|domain| domain.only().is_none()).count() > FEW_CELLS;
+        let is_large = is_large && !has_few_solutions(search, model, SHORT_TRIAL);
         let narrowed = tightened(model.clone());
         let split =
             Split::new(narrowed.as_ref().unwrap_or(model), &walker.splits(), |now, _| is_large && now < PLAIN_UNITS);

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::bounded::bounded;
 use crate::analysis::Analysis;
-use crate::count::general::General;
+use crate::count::learning::{self, Learning};
 use crate::deduce::board::{Board, listed};
 use crate::deduce::deduction::{Difficulty, grade};
 use crate::deduce::ladder::Ladder;
@@ -105,7 +105,7 @@ impl Generator<'_> {
         let model = &self.net.model;
         let known = exercise.given.iter().enumerate().chain(model.sum.map(|sum| (sum, &exercise.solution.sum)));
         let fixed = known.filter_map(|(var, value)| Some((var, model.value(var, value.as_ref()?)?))).collect_vec();
-        let (mut walk, mut budget) = (General::new(&self.net, &fixed), 30 * SLICE);
+        let (mut walk, mut budget) = (Learning::new(&self.net, &fixed, 0), 30 * SLICE);
         walk.advance(&mut budget) == Step::Found && walk.advance(&mut budget) == Step::Done
     }
 
@@ -197,7 +197,7 @@ fn every_class(search: &Search) -> Result<Vec<Exercise>> {
 
 fn graded(search: &Search, difficulty: Difficulty, number: usize, seed: u64) -> Result<Vec<Exercise>> {
     let puzzle = search.puzzle();
-    let net = Network::with_sets(search.analysis.model(search.monitor)?.clone());
+    let net = learning::network(search.analysis.model(search.monitor)?.clone());
     let generator =
         Generator { search: search.clone(), net, ladder: Ladder::new(puzzle), values: listed(puzzle), difficulty };
     let group = search.analysis.group(Symmetry::Structure, search.monitor)?;

@@ -106,7 +106,7 @@ impl Model {
     }
 
     /// How far from zero a total of `terms` can get, unless that leaves no room.
-    fn reach(&self, terms: &[(Var, Int)]) -> Result<Int> {
+    pub(super) fn reach(&self, terms: &[(Var, Int)]) -> Result<Int> {
         let mut reach: Int = 0;
         for &(var, weight) in terms {
             let size = weight.abs().checked_mul(self.domains[var].largest());

@@ -58,22 +58,26 @@ impl Definition {
 
     /// Its value, given values within their domains for the earlier variables.
     pub fn value(&self, values: &[Int]) -> Option<Int> {
+        self.value_by(|var| values[var])
+    }
+
+    pub fn value_by(&self, of: impl Fn(Var) -> Int) -> Option<Int> {
         match self {
             Self::Shared(total) | Self::Total(total) => {
-                let times = total.terms.iter().map(|&(var, weight)| weight * values[var]).sum::<Int>() + total.constant;
+                let times = total.terms.iter().map(|&(var, weight)| weight * of(var)).sum::<Int>() + total.constant;
                 if total.divisor == 1 {
                     return Some(times);
                 }
                 let (value, rest) = times.div_rem(&total.divisor);
                 (rest == 0).then_some(value)
             }
-            Self::Product(factors) => Some(factors.iter().map(|&var| values[var]).product()),
-            Self::Absolute(var) => Some(values[*var].abs()),
-            Self::Greatest(vars) => vars.iter().map(|&var| values[var]).max(),
-            Self::Floor(top, bottom) => (values[*bottom] > 0).then(|| values[*top].div_euclid(values[*bottom])),
-            Self::Within(var, set) => Some((set.at_least(values[*var]) == Some(values[*var])).into()),
+            Self::Product(factors) => Some(factors.iter().map(|&var| of(var)).product()),
+            Self::Absolute(var) => Some(of(*var).abs()),
+            Self::Greatest(vars) => vars.iter().map(|&var| of(var)).max(),
+            Self::Floor(top, bottom) => (of(*bottom) > 0).then(|| of(*top).div_euclid(of(*bottom))),
+            Self::Within(var, set) => Some((set.at_least(of(*var)) == Some(of(*var))).into()),
             Self::Applied(operator, vars) => {
-                (operator.row().value)(&vars.iter().map(|&var| Number::whole(values[var])).collect_vec()).to_i128()
+                (operator.row().value)(&vars.iter().map(|&var| Number::whole(of(var))).collect_vec()).to_i128()
             }
         }
     }

@@ -54,6 +54,14 @@ impl Ints {
         listed + self.runs.iter().filter(|run| run.at_least(value) == Some(value)).count()
     }
 
+    /// The first and the last, if they are written as one run without gaps.
+    pub fn as_stretch(&self) -> Option<(Int, Int)> {
+        match (&self.singles[..], &self.runs[..]) {
+            ([], [run]) if run.step == 1 => Some((run.first, run.last)),
+            _ => None,
+        }
+    }
+
     /// Whether all from `low` to `high` are among them, as far as one member or one run shows.
     pub fn spans(&self, low: Int, high: Int) -> bool {
         let is_spanned = |run: &Progression| run.step == 1 && run.first <= low && high <= run.last;

@@ -14,13 +14,17 @@ use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::number::Number;
 use crate::puzzle::{
-    CellDomains, Clearing, Condition, Expression, Linear, Operation, Origin, Puzzle, Relation, Rule, Values, conditions,
+    CellDomains, Clearing, Condition, Expression, Linear, Operation, Operator, Origin, Puzzle, Quantity, Relation,
+    Rule, Values, conditions,
 };
+use crate::switches::uses;
 
 /// The work that may go into solving the equations for short consequences: some milliseconds.
 const CONSEQUENCES_BUDGET: usize = 200_000;
 /// A consequence of this many cells is worth having even if every line is shorter.
 const SHORT_CONSEQUENCE: usize = 3;
+/// A greatest that stands beside more terms than this keeps its variable, so that the model does not grow by their product.
+const LONGEST_REST: usize = 8;
 
 impl Model {
     /// The model of a puzzle whose pool is finite. `forced_sum` is the only sum that its equations allow.
@@ -93,6 +97,24 @@ impl Model {
     }
 }
 
+/// A bound from above on a greatest, or from below on a least, is a bound on each member. If that is the only quantity
+/// of a comparison, these are the expressions that must then stand in `relation` to zero, with its members in its place.
+fn bounded_members(lesser: &Expression, relation: Relation, greater: &Expression) -> Option<Vec<Expression>> {
+    let is_linear = lesser.quantities.is_empty() && greater.quantities.is_empty();
+    if is_linear || !matches!(relation, Relation::Less | Relation::AtMost) || !uses("bounds on members") {
+        return None;
+    }
+    let mut rest = lesser.minus(greater);
+    let Ok([(quantity, weight)]) = <[_; 1]>::try_from(std::mem::take(&mut rest.quantities)) else { return None };
+    let is_bounded = match *quantity {
+        Quantity::Applied(Operator::Greatest, _) => weight.is_positive(),
+        Quantity::Applied(Operator::Least, _) => weight.is_negative(),
+        _ => false,
+    };
+    let members = quantity.operands().into_iter().map(|member| member.times(&weight).plus(&rest));
+    (is_bounded && rest.linear.terms.len() <= LONGEST_REST).then(|| members.collect())
+}
+
 impl Lowering {
     fn of_cells(puzzle: &Puzzle) -> Result<Self> {
         let CellDomains { pool, repeats, given } = CellDomains::of(puzzle);
@@ -150,6 +172,11 @@ impl Lowering {
         match condition {
             Condition::Compare(left, relation, right) => {
                 let (lesser, relation, greater) = relation.ascending(left, right);
+                if let Some(members) = bounded_members(lesser, relation, greater) {
+                    let mut members = members.iter();
+                    return members
+                        .try_for_each(|own| self.amount(own).and_then(|own| self.model.require(own, relation)));
+                }
                 let difference = self.amount(lesser)?.minus(&self.amount(greater)?);
                 self.model.require(difference, relation)
             }

@@ -7,8 +7,10 @@ mod amount;
 mod definition;
 #[allow(missing_docs, reason = "what it shows to `loshu-gpu` is no part of the API")]
 mod ints;
+mod links;
 mod lower;
 mod memberships;
+mod parity;
 mod quantities;
 mod scale;
 

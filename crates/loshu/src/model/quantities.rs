@@ -209,6 +209,14 @@ pub(crate) struct Ceiling {
 }
 
 impl Model {
+    /// The same model with one more variable, which rises with an expression that divides by nothing.
+    pub fn with_variable_for(&self, expression: &Expression) -> Result<(Self, Var)> {
+        let mut lowering = Lowering::new(self.clone());
+        let amount = lowering.amount(expression)?.tidied();
+        let var = lowering.model.add_total(&amount, Scale::new(amount.constant.clone(), amount.step()))?;
+        Ok((lowering.model, var))
+    }
+
     /// The values of an expression that divides by nothing, within the domains as they stand.
     pub fn ceiling_of(&self, expression: &Expression) -> Result<Ceiling> {
         let mut lowering = Lowering::new(self.clone());

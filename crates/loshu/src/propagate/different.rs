@@ -13,7 +13,7 @@ pub(crate) struct Different {
     /// They all have sets, whose bits line up, and each value can be had only once.
     pub has_sets: bool,
     /// A pool that lists some values several times, each of which may then be taken so often.
-    copies: Option<Arc<Ints>>,
+    pub copies: Option<Arc<Ints>>,
 }
 
 /// The values that some member of a group has, and those that several have.

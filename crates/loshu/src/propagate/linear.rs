@@ -4,7 +4,6 @@
 //! Once few cells are open, or few values, every value must be part of some way to make the total.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::store::{Narrowed, NoValue, Store, places, places_down};
 use crate::algebra::lightest::first_few;
@@ -42,7 +41,7 @@ struct Slack {
 }
 
 /// The model has made sure that a term cannot overflow, and checking a product this wide would take longer than the rest.
-fn times(weight: Int, value: Int) -> Int {
+pub(super) fn times(weight: Int, value: Int) -> Int {
     weight.wrapping_mul(value)
 }
 
@@ -52,15 +51,14 @@ fn over(total: Int, weight: Int) -> Int {
 }
 
 impl Linear {
-    /// Each of `groups` is of cells with sets that must differ.
-    pub(super) fn new(constraint: &Constraint, groups: &[FxHashSet<Var>]) -> Self {
+    /// For each variable, `groups_of` numbers the groups that it is in, of cells with sets that must differ.
+    pub(super) fn new(constraint: &Constraint, groups_of: &[Vec<usize>]) -> Self {
         let mut terms = constraint.terms.clone();
-        let is_among = |&(group, sign): &(&FxHashSet<Var>, Int), term: &Term| term.1 == sign && group.contains(&term.0);
-        let sizes = groups.iter().cartesian_product([-1, 1]);
-        let sizes = sizes.map(|kind| (terms.iter().filter(|term| is_among(&kind, term)).count(), kind));
-        let largest = sizes.max_by_key(|&(size, _)| size);
-        if let Some((_, kind)) = largest {
-            terms.sort_by_key(|term| !is_among(&kind, term));
+        let plain = terms.iter().filter(|(_, weight)| weight.abs() == 1);
+        let kinds = plain.flat_map(|&(var, sign)| groups_of[var].iter().map(move |&group| (group, sign)));
+        let largest = kinds.sorted_unstable().dedup_with_count().max();
+        if let Some((_, (group, sign))) = largest {
+            terms.sort_by_key(|&(var, weight)| weight != sign || !groups_of[var].contains(&group));
         }
         Self { terms, test: constraint.test, bound: constraint.bound, differing: largest.map_or(0, |(size, _)| size) }
     }
@@ -77,6 +75,7 @@ impl Linear {
                 rest -= times(weight, store.low[var]);
             }
         }
+        let is_plain = |store: &Store, (var, weight): Term| store.has_set(var) && weight.abs() == 1;
         let is_matched = |store: &Store, (var, _): Term| store.has_set(var) && store.size(var) <= MOST_MATCHED_VALUES;
         match (self.test, &open[..]) {
             (Test::Unequal, []) if rest == 0 => Err(NoValue),
@@ -84,9 +83,16 @@ impl Linear {
                 store.remove(var, over(rest, weight))
             }
             (Test::Unequal, _) => Ok(()),
+            (Test::Equal, &[a, b]) if is_plain(store, a) && is_plain(store, b) => {
+                if differing == 2 && rest % 2 == 0 {
+                    store.remove(a.0, times(a.1, rest / 2))?;
+                }
+                match_words(store, a, b, rest)?;
+                match_words(store, b, a, rest)
+            }
             (Test::Equal, &[a, b]) if is_matched(store, a) && is_matched(store, b) => {
-                match_values(store, a, b, rest, differing == 2)?;
-                match_values(store, b, a, rest, differing == 2)
+                match_values(store, a, b, rest)?;
+                match_values(store, b, a, rest)
             }
             (Test::Equal | Test::AtMost, _) => {
                 if differing > 1 {
@@ -176,11 +182,19 @@ fn keep_within(store: &mut Store, terms: &[Term], slack: Slack) -> Narrowed {
 }
 
 /// Keeps the values of `own` for which `other` can make up the rest.
-fn match_values(store: &mut Store, own: Term, (other, weight): Term, rest: Int, must_differ: bool) -> Narrowed {
+fn match_values(store: &mut Store, own: Term, (other, weight): Term, rest: Int) -> Narrowed {
     store.keep_where(own.0, |store, value| {
         let needed = rest - times(own.1, value);
         let partner = over(needed, weight);
-        times(weight, partner) == needed && store.contains(other, partner) && !(must_differ && partner == value)
+        times(weight, partner) == needed && store.contains(other, partner)
+    })
+}
+
+/// The same for weights of ±1, where the other's set need only be shifted, or mirrored too.
+fn match_words(store: &mut Store, (own, own_weight): Term, (other, weight): Term, rest: Int) -> Narrowed {
+    store.keep_words(own, |store, first| {
+        let partner = times(weight, rest - times(own_weight, first));
+        if own_weight == weight { store.window_down_from(other, partner) } else { store.window_from(other, partner) }
     })
 }
 
@@ -192,7 +206,7 @@ fn keep_supported(store: &mut Store, terms: [Term; 3], rest: Int) -> Narrowed {
         return Ok(());
     }
     // What each term can be, as its least and a set from there.
-    let term = |store: &Store, (var, weight): Term| match store.window(var) {
+    let term = |store: &Store, (var, weight): Term| match store.window_from(var, store.low[var]) {
         window if weight > 0 => (store.low[var], window),
         window => (-store.high[var], window.reverse_bits() >> window.leading_zeros()),
     };

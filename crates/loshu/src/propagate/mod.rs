@@ -1,8 +1,10 @@
 //! One store of domains, the propagators that narrow it, and the backtracking that every complete search on a model
 //! shares. A search adds only its way of branching.
 
-mod store;
+mod history;
 mod trail;
+
+mod store;
 
 mod different;
 mod linear;
@@ -10,6 +12,14 @@ mod quantities;
 
 mod network;
 
+pub(crate) mod aim;
+
+mod clause;
+mod facts;
+mod nogoods;
+mod reasons;
+
+mod conflict;
 mod queue;
 
 mod tree;
@@ -17,6 +27,7 @@ mod tree;
 use std::sync::Arc;
 
 pub(crate) use different::Occurrences;
+pub(crate) use history::Cause;
 pub(crate) use network::{Network, Propagator};
 pub(crate) use store::{Store, has_room_for_sets};
 pub(crate) use trail::Choice;

@@ -20,6 +20,8 @@ pub(crate) enum Propagator {
 pub(crate) struct Network {
     pub model: Model,
     pub propagators: Vec<Propagator>,
+    /// For each propagator, its variables.
+    pub scopes: Vec<Vec<Var>>,
     /// For each variable, the propagators that speak of it.
     pub watchers: Vec<Vec<usize>>,
     /// The group of all cells, if their bounds step over held values by themselves. After its first turn it need
@@ -32,17 +34,23 @@ pub(crate) struct Network {
 impl Network {
     /// It narrows only bounds. That is cheap to set up, and visits many solutions 1.3 to 5 times as fast as sets do.
     pub fn new(model: Model) -> Arc<Self> {
-        Self::of(model, false)
+        Self::of(model, false, false)
     }
 
     /// Where there is room for sets it removes values between the bounds too, which leaves a search for one solution fewer nodes.
     pub fn with_sets(model: Model) -> Arc<Self> {
         let has_sets = has_room_for_sets(&model);
-        Self::of(model, has_sets)
+        Self::of(model, has_sets, false)
     }
 
-    fn of(model: Model, has_sets: bool) -> Arc<Self> {
-        let start = Store::new(&model, has_sets);
+    /// The same for a search that learns.
+    pub fn explained(model: Model) -> Arc<Self> {
+        let has_sets = has_room_for_sets(&model);
+        Self::of(model, has_sets, true)
+    }
+
+    fn of(model: Model, has_sets: bool, is_explained: bool) -> Arc<Self> {
+        let start = Store::new(&model, has_sets, is_explained);
         // The store has the domains, and each definition gets a propagator below.
         let Demands { domains: _, definitions: _, constraints, different } = model.demands();
         let mut groups = different.iter().map(|group| Different::new(group.clone(), None, &start)).collect_vec();
@@ -51,9 +59,14 @@ impl Network {
             groups.insert(0, Different::new((0..model.cells).collect(), copies, &start));
         }
         let is_of_cells = |group: &&Different| group.has_sets && group.vars.iter().all(|&var| var < model.cells);
-        let of_cells =
-            groups.iter().filter(is_of_cells).map(|group| group.vars.iter().copied().collect()).collect_vec();
-        let linear = constraints.iter().chain(&model.implied).map(|own| Linear::new(own, &of_cells));
+        let of_cells = groups.iter().filter(is_of_cells);
+        let mut groups_of = vec![Vec::new(); model.domains.len()];
+        for (index, group) in of_cells.enumerate() {
+            for &cell in &group.vars {
+                groups_of[cell].push(index);
+            }
+        }
+        let linear = constraints.iter().chain(&model.implied).map(|own| Linear::new(own, &groups_of));
         let quantities = model.quantities().filter(|(_, definition)| !definition.is_linear());
 
         let mut propagators = linear.map(Propagator::Linear).collect_vec();
@@ -61,12 +74,13 @@ impl Network {
         let pool_by_bounds = (start.avoiding_held > 0).then_some(propagators.len());
         propagators.extend(groups.into_iter().map(Propagator::Different));
         let mut watchers = vec![Vec::new(); model.domains.len()];
-        for (index, propagator) in propagators.iter().enumerate() {
-            for var in propagator.vars(&model) {
+        let scopes = propagators.iter().map(|propagator| propagator.vars(&model)).collect_vec();
+        for (index, scope) in scopes.iter().enumerate() {
+            for &var in scope {
                 watchers[var].push(index);
             }
         }
-        Arc::new(Self { model, propagators, watchers, pool_by_bounds, start })
+        Arc::new(Self { model, propagators, scopes, watchers, pool_by_bounds, start })
     }
 
     /// The groups that must differ and have sets.
@@ -80,7 +94,7 @@ impl Network {
 }
 
 impl Propagator {
-    pub fn vars(&self, model: &Model) -> Vec<Var> {
+    fn vars(&self, model: &Model) -> Vec<Var> {
         match self {
             Self::Linear(linear) => linear.terms.iter().map(|&(var, _)| var).collect(),
             Self::Quantity(var) => [model.definition(*var).operands(), vec![*var]].concat(),

@@ -1,11 +1,10 @@
 //! Narrows a quantity that is not linear by its operands, and them by it. Once they are known, so is it.
 
 use itertools::Itertools;
+use num_integer::Roots;
 
 use super::store::{Narrowed, NoValue, Store};
 use crate::model::{Definition, Int, Ints, Var};
-use crate::number::Number;
-use crate::puzzle::Operator;
 use crate::walk::Work;
 
 const WORK_A_QUANTITY: Work = 20;
@@ -19,22 +18,26 @@ pub(super) fn propagate(store: &mut Store, var: Var, definition: &Definition) ->
     store.narrow(var, low, high)?;
     match definition {
         Definition::Shared(_) | Definition::Total(_) => unreachable!("a total is narrowed by its equation"),
-        Definition::Product(factors) => product(store, factors, var),
+        Definition::Product(factors) => match factors.iter().all_equal_value() {
+            Ok(&base) => power(store, base, factors.len() as u32, var),
+            Err(_) => product(store, factors, var),
+        },
         Definition::Absolute(inner) => absolute(store, *inner, var),
         Definition::Greatest(items) => greatest(store, items, var),
         Definition::Floor(top, bottom) => floor(store, *top, *bottom, var),
         Definition::Within(inner, set) => within(store, *inner, set, var),
-        Definition::Applied(operator, operands) => by_values(store, *operator, operands, var),
+        Definition::Applied(..) => Ok(()),
+    }?;
+    match definition {
+        Definition::Product(operands) | Definition::Applied(_, operands) => by_values(store, definition, operands, var),
+        _ => Ok(()),
     }
 }
 
 fn within(store: &mut Store, inner: Var, set: &Ints, result: Var) -> Narrowed {
     let (low, high) = (store.low[inner], store.high[inner]);
     let is_member = |value: Int| set.at_least(value) == Some(value);
-    let stretch = match (&set.singles[..], &set.runs[..]) {
-        ([], [run]) if run.step == 1 => Some((run.first, run.last)),
-        _ => None,
-    };
+    let stretch = set.as_stretch();
     match (store.only(result), stretch) {
         _ if low == high => Ok(()),
         (None, _) if !store.has_set(inner) => Ok(()),
@@ -54,21 +57,41 @@ fn within(store: &mut Store, inner: Var, set: &Ints, result: Var) -> Narrowed {
     }
 }
 
-/// For an operator that is known only by its value: tries each of the one operand that is still open.
-fn by_values(store: &mut Store, operator: Operator, operands: &[Var], result: Var) -> Narrowed {
+/// Tries each value of the one operand that is still open. That is all that is known of some operators, and it lets a
+/// power skip the gaps of a pool.
+fn by_values(store: &mut Store, definition: &Definition, operands: &[Var], result: Var) -> Narrowed {
     let Ok(&open) = operands.iter().filter(|&&var| store.is_open(var)).all_equal_value() else { return Ok(()) };
     if !store.has_set(open) {
         return Ok(());
     }
-    store.work += WORK_A_TRIAL * store.size(open) as Work;
-    let value_of = operator.row().value;
+    let mut reached = (Int::MAX, Int::MIN);
+    store.work +=
+        store.size(open) as Work * if matches!(definition, Definition::Applied(..)) { WORK_A_TRIAL } else { 2 };
     store.keep_where(open, |store, own| {
-        let of = operands.iter().map(|&var| Number::whole(if var == open { own } else { store.low[var] }));
-        value_of(&of.collect_vec()).to_i128().is_some_and(|value| {
+        let value = definition.value_by(|var| if var == open { own } else { store.low[var] });
+        let value = value.filter(|&value| {
             (store.low[result]..=store.high[result]).contains(&value)
                 && (!store.has_set(result) || store.contains(result, value))
-        })
-    })
+        });
+        value.inspect(|&value| reached = (reached.0.min(value), reached.1.max(value))).is_some()
+    })?;
+    store.narrow(result, reached.0, reached.1)
+}
+
+/// Bounds the base of a power by roots. Dividing by the other factors would take a turn for each value.
+fn power(store: &mut Store, base: Var, exponent: u32, result: Var) -> Narrowed {
+    let (low, high) = (store.low[result], store.high[result]);
+    let below = |value: Int| {
+        let root = value.nth_root(exponent);
+        root - Int::from(root.pow(exponent) > value)
+    };
+    if exponent % 2 == 1 {
+        return store.narrow(base, -below(-low), below(high));
+    }
+    store.narrow(result, 0, high)?;
+    let (near, far) = (if low > 0 { below(low - 1) + 1 } else { 0 }, below(high));
+    let (low, high) = (store.low[base], store.high[base]);
+    store.narrow(base, if low > -near { near } else { -far }, if high < near { -near } else { far })
 }
 
 fn product(store: &mut Store, factors: &[Var], result: Var) -> Narrowed {
@@ -105,8 +128,11 @@ fn product(store: &mut Store, factors: &[Var], result: Var) -> Narrowed {
 
 fn absolute(store: &mut Store, inner: Var, result: Var) -> Narrowed {
     if store.has_set(result) && store.has_set(inner) {
-        store.keep_where(result, |store, value| store.contains(inner, value) || store.contains(inner, -value))?;
-        store.keep_where(inner, |store, value| store.contains(result, value.abs()))?;
+        for (own, other) in [(result, inner), (inner, result)] {
+            store.keep_words(own, |store, first| {
+                store.window_from(other, first) | store.window_down_from(other, -first)
+            })?;
+        }
     }
     let (low, high) = (store.low[inner], store.high[inner]);
     let (near, far) = (store.low[result], store.high[result]);

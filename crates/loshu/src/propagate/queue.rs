@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::history::Cause;
 use super::network::{Network, Propagator};
+use super::nogoods::Nogoods;
 use super::store::{Narrowed, NoValue, Store};
 use super::{different, linear, quantities};
 use crate::model::{Int, Var};
@@ -20,6 +22,8 @@ pub(super) struct Queue {
     /// Groups are dear, so they wait until the others are done.
     groups: VecDeque<usize>,
     is_queued: Vec<bool>,
+    /// The variables whose nogoods are yet to hear of a change. Those are cheapest, and go first.
+    unwatched: VecDeque<Var>,
     linear: linear::Scratch,
     different: different::Scratch,
 }
@@ -47,12 +51,21 @@ impl Queue {
         Some(index)
     }
 
-    /// Draws every consequence of what has changed. An error is the propagator that failed.
-    pub fn settle(&mut self, net: &Network, store: &mut Store) -> Result<(), usize> {
+    /// Draws every consequence of what has changed. An error is what failed.
+    pub fn settle(&mut self, net: &Network, store: &mut Store, nogoods: Option<&mut Nogoods>) -> Result<(), Cause> {
+        self.run_all(net, store, nogoods).inspect_err(|_| {
+            self.holders.clear();
+            self.unwatched.clear();
+            while self.pop().is_some() {}
+        })
+    }
+
+    fn run_all(&mut self, net: &Network, store: &mut Store, mut nogoods: Option<&mut Nogoods>) -> Result<(), Cause> {
         let mut turns_left = PATIENCE.saturating_mul(net.propagators.len());
         loop {
             for var in store.changed.drain(..) {
                 if turns_left > 0 || store.high[var] - store.low[var] < WIDE {
+                    self.unwatched.extend(nogoods.is_some().then_some(var));
                     for &index in &net.watchers[var] {
                         if Some(index) != net.pool_by_bounds {
                             self.push(net, index);
@@ -62,6 +75,10 @@ impl Queue {
                     }
                 }
             }
+            if let Some((nogoods, var)) = nogoods.as_mut().zip(self.unwatched.pop_front()) {
+                nogoods.propagate(var, store)?;
+                continue;
+            }
             let (index, outcome) = if let Some((index, cell)) = self.holders.pop() {
                 (index, different::withdraw(store, cell))
             } else if let Some(index) = self.pop() {
@@ -70,15 +87,12 @@ impl Queue {
             } else {
                 return Ok(());
             };
-            if let Err(NoValue) = outcome {
-                self.holders.clear();
-                while self.pop().is_some() {}
-                return Err(index);
-            }
+            outcome.map_err(|NoValue| Cause::Propagator(index))?;
         }
     }
 
     fn run(&mut self, net: &Network, index: usize, store: &mut Store) -> Narrowed {
+        store.begin_turn(Cause::Propagator(index));
         match &net.propagators[index] {
             Propagator::Linear(own) => own.propagate(store, &mut self.linear),
             Propagator::Quantity(var) => quantities::propagate(store, *var, net.model.definition(*var)),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::history::{Cause, History, Snapshot, Time};
 use super::trail::{Choice, Saved, Trail};
 use crate::bits::members;
 use crate::model::{Int, Ints, Model, Var};
@@ -14,8 +15,9 @@ use crate::walk::Work;
 const WORD: usize = u64::BITS as usize;
 /// A variable with a longer range has only bounds.
 const LONGEST_SET: Int = 4_096;
-/// A choice may change every set, so together they must be small.
+/// Where cells share a pool, a choice changes every set, so together they must be small. Otherwise it changes few.
 const MOST_WORDS: Int = 8_000;
+const MOST_WORDS_WITH_REPEATS: Int = 200_000;
 /// With so many places, few values of a sparse pool share one.
 const HOLDERS_A_CELL: usize = 8;
 
@@ -41,6 +43,8 @@ pub(crate) struct Store {
     /// The variables that have lost values since this was last emptied.
     pub(super) changed: Vec<Var>,
     pub(super) trail: Trail,
+    /// Kept only by a search that learns.
+    pub(super) history: Option<History>,
     words: Vec<u64>,
     slots: Arc<[Slot]>,
     /// How many cells step over held values: all of them if they must differ and have no sets, and otherwise none.
@@ -59,7 +63,10 @@ fn range(model: &Model, vars: impl Iterator<Item = Var> + Clone) -> (Int, Int) {
 /// Whether the cells can have sets.
 pub(crate) fn has_room_for_sets(model: &Model) -> bool {
     let (_, length) = range(model, 0..model.cells);
-    length <= LONGEST_SET && (length / WORD as Int + 3) * model.domains.len() as Int <= MOST_WORDS
+    let words = |vars: usize| (length / WORD as Int + 3) * vars as Int;
+    length <= LONGEST_SET
+        && words(model.domains.len()) <= MOST_WORDS_WITH_REPEATS
+        && (model.repeats || words(model.cells) <= MOST_WORDS)
 }
 
 /// The range of each variable's set. Cells share one, and so do the totals of a group, so that their bits line up.
@@ -75,8 +82,9 @@ fn ranges(model: &Model) -> Vec<(Int, Int)> {
 }
 
 impl Store {
-    /// Each bound lies just outside its domain, until it is first narrowed.
-    pub(super) fn new(model: &Model, has_sets: bool) -> Self {
+    /// Each bound lies just outside its domain, until it is first narrowed. Stepping over held values has no cause that
+    /// could be named, so it is left out if every change is to be explained.
+    pub(super) fn new(model: &Model, has_sets: bool, is_explained: bool) -> Self {
         let ranges = if has_sets { ranges(model) } else { vec![(0, 0); model.domains.len()] };
         let (mut words, mut slots) = (Vec::new(), Vec::new());
         for (var, (base, length)) in ranges.into_iter().enumerate() {
@@ -93,13 +101,14 @@ impl Store {
             slots.push(Slot { words: start..words.len(), base, within });
         }
         let has_only_bounds = slots[..model.cells].iter().all(|slot| slot.words.is_empty());
-        let avoiding_held = if model.values_differ && has_only_bounds { model.cells } else { 0 };
+        let avoiding_held = if model.values_differ && has_only_bounds && !is_explained { model.cells } else { 0 };
         Self {
             low: model.domains.iter().map(|domain| domain.low - 1).collect(),
             high: model.domains.iter().map(|domain| domain.high + 1).collect(),
             work: 0,
             changed: Vec::new(),
             trail: Trail::new(slots.len()),
+            history: None,
             words,
             slots: slots.into(),
             avoiding_held,
@@ -121,6 +130,49 @@ impl Store {
 
     pub fn set(&self, var: Var) -> &[u64] {
         &self.words[self.slots[var].words.clone()]
+    }
+
+    #[inline]
+    pub(super) fn now(&self, var: Var) -> Snapshot<'_> {
+        Snapshot { low: self.low[var], high: self.high[var], set: self.set(var) }
+    }
+
+    pub(super) fn history(&self) -> &History {
+        self.history.as_ref().expect("a search that learns keeps a history")
+    }
+
+    /// The domain just before the event at `time`.
+    pub(super) fn as_of(&self, var: Var, time: Time) -> Snapshot<'_> {
+        let (history, times) = (self.history(), self.history().of(var));
+        match times.last() {
+            Some(&last) if last >= time => history.before(times[times.partition_point(|&own| own < time)]),
+            _ => self.now(var),
+        }
+    }
+
+    /// Names the cause of the changes that follow.
+    pub(super) fn begin_turn(&mut self, cause: Cause) {
+        if let Some(history) = &mut self.history {
+            history.begin_turn(cause);
+        }
+    }
+
+    /// The words of all sets lie in one row.
+    pub(super) fn first_word(&self, var: Var) -> usize {
+        self.slots[var].words.start
+    }
+
+    pub(super) fn word(&self, index: usize) -> u64 {
+        self.words[index]
+    }
+
+    pub(super) fn all_words(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether the model plainly leaves a variable without a set no value from `low` to `high`.
+    pub(super) fn never_takes(&self, var: Var, low: Int, high: Int) -> bool {
+        low > high || self.slots[var].within.iter().any(|set| set.at_least(low).is_none_or(|next| next > high))
     }
 
     /// The value of the first bit of its set.
@@ -148,14 +200,27 @@ impl Store {
         places(self.set(var)).map(move |place| base + place as Int)
     }
 
-    /// The first 64 places of its set from its lower bound.
-    pub(super) fn window(&self, var: Var) -> u64 {
-        let (set, place) = (self.set(var), (self.low[var] - self.base(var)) as usize);
-        let next = set.get(place / WORD + 1).copied().unwrap_or(0);
-        ((u128::from(next) << WORD | u128::from(set[place / WORD])) >> (place % WORD)) as u64
+    /// Which of the 64 values from `first` on a variable with a set has.
+    pub(super) fn window_from(&self, var: Var, first: Int) -> u64 {
+        let set = self.set(var);
+        let place = (first - self.base(var)).clamp(-(WORD as Int), (WORD * set.len()) as Int) as isize;
+        let word = |index: isize| set.get(index as usize).copied().unwrap_or(0);
+        let index = place.div_euclid(WORD as isize);
+        ((u128::from(word(index + 1)) << WORD | u128::from(word(index))) >> place.rem_euclid(WORD as isize)) as u64
     }
 
-    /// Removes the values of that window which are not in `kept`.
+    /// The same for the 64 values from `first` down.
+    pub(super) fn window_down_from(&self, var: Var, first: Int) -> u64 {
+        self.window_from(var, first - (WORD as Int - 1)).reverse_bits()
+    }
+
+    /// Keeps of each word of a variable's set the bits that `kept` gives for the value of its first.
+    pub(super) fn keep_words(&mut self, var: Var, kept: impl Fn(&Self, Int) -> u64) -> Narrowed {
+        self.work += 3 * self.set(var).len() as Work;
+        self.remove_words(var, |store, index| !kept(store, store.base(var) + (WORD * index) as Int))
+    }
+
+    /// Removes the values of the window from its lower bound which are not in `kept`.
     pub(super) fn keep_window(&mut self, var: Var, kept: u64) -> Narrowed {
         let place = (self.low[var] - self.base(var)) as usize;
         let lost = u128::from(!kept) << (place % WORD);
@@ -167,7 +232,7 @@ impl Store {
     }
 
     /// Keeps the values of a variable with a set for which `is_kept` holds.
-    pub(super) fn keep_where(&mut self, var: Var, is_kept: impl Fn(&Self, Int) -> bool) -> Narrowed {
+    pub(super) fn keep_where(&mut self, var: Var, mut is_kept: impl FnMut(&Self, Int) -> bool) -> Narrowed {
         self.work += self.size(var) as Work;
         self.remove_words(var, |store, index| {
             let first = store.base(var) + (WORD * index) as Int;
@@ -176,7 +241,7 @@ impl Store {
     }
 
     /// Removes from each word of a variable's set the bits that `lost` gives for its index.
-    pub(super) fn remove_words(&mut self, var: Var, lost: impl Fn(&Self, usize) -> u64) -> Narrowed {
+    pub(super) fn remove_words(&mut self, var: Var, mut lost: impl FnMut(&Self, usize) -> u64) -> Narrowed {
         let mut has_lost = false;
         for (index, word) in self.slots[var].words.clone().enumerate() {
             let lost = lost(self, index) & self.words[word];
@@ -235,6 +300,9 @@ impl Store {
 
     /// Takes back all but the first `depth` choices. False if the trail no longer reaches so far.
     pub(super) fn rewind(&mut self, depth: usize) -> bool {
+        if let Some(history) = &mut self.history {
+            history.rewind(depth);
+        }
         let Some((bounds, mut words)) = self.trail.rewind(depth) else { return false };
         for Saved { var, low, high } in bounds {
             (self.low[var], self.high[var]) = (low, high);
@@ -266,8 +334,12 @@ impl Store {
         if self.changed.last() != Some(&var) {
             self.changed.push(var);
         }
-        let saved = Saved { var, low: self.low[var], high: self.high[var] };
-        self.trail.save(saved, &self.words[self.slots[var].words.clone()]);
+        let (low, high, set) = (self.low[var], self.high[var], &self.words[self.slots[var].words.clone()]);
+        self.trail.save(Saved { var, low, high }, set);
+        if let Some(history) = &mut self.history {
+            history.record(var, self.trail.depth(), Snapshot { low, high, set });
+            self.work += 2;
+        }
     }
 
     /// The first value from `value` to `end`, by steps of 1 or −1, that an open variable without a set may take.
@@ -298,6 +370,12 @@ impl Store {
         self.work += 2;
         Ok(())
     }
+}
+
+/// The set of so many words that has every place from `first` on.
+pub(super) fn places_from(first: Int, words: usize) -> impl Iterator<Item = u64> {
+    let first = first.clamp(0, (WORD * words) as Int) as usize;
+    (0..words).map(move |index| u64::MAX.unbounded_shl(first.saturating_sub(WORD * index) as u32))
 }
 
 /// The places of the bits of a set, ascending.

@@ -52,8 +52,12 @@ impl Trail {
         self.levels.len()
     }
 
+    pub fn is_too_long(&self) -> bool {
+        self.bounds.len() > LONGEST
+    }
+
     pub fn begin(&mut self, choice: Choice) {
-        if self.bounds.len() > LONGEST {
+        if self.is_too_long() {
             self.forget_half();
         }
         self.levels.push(Level { choice, bounds: self.bounds.len(), words: self.words.len() });
@@ -92,6 +96,8 @@ impl Trail {
         }
         let (bounds, words) = self.starts(depth);
         self.levels.truncate(depth);
+        // What a nogood now takes away belongs to the last choice that is left.
+        self.serial += 1;
         Some((self.bounds.drain(bounds..).rev(), self.words.drain(words..).rev()))
     }
 

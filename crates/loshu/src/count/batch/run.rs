@@ -24,6 +24,8 @@ const PROBED_ROOTS: Work = 3_000_000;
 /// Where that is not enough, a guess at how many more there are.
 const UNSEEN_ROOTS: f64 = 20.0;
 const NANOSECONDS_A_ROOT_WORK: f64 = 3.0;
+/// A candidate counts as one step of work for each so many nanoseconds of its price, or part of them.
+const NANOSECONDS_A_WORK: f64 = 8.0;
 
 /// The nanoseconds for one candidate in narrow lanes: to choose it, for each column, and for each simple pass.
 const PER_CHOICE: f64 = 1.0;
@@ -79,6 +81,8 @@ pub(super) struct Descent<W> {
     stacks: Vec<Stack<W>>,
     /// Only the number of the leaves is wanted.
     is_counting: bool,
+    /// For each level.
+    work_a_choice: Vec<Work>,
     spare: Box<Spare<W>>,
     values: Vec<Int>,
 }
@@ -100,9 +104,12 @@ impl<W: Word> Descent<W> {
                 .map(|depth| Stack::new(program.columns_at(depth.saturating_sub(1))))
                 .collect(),
             is_counting: false,
+            work_a_choice: Vec::new(),
             spare: Box::new(Spare::new()),
             values: Vec::new(),
         };
+        let work = |depth: usize| (search.price(depth) / NANOSECONDS_A_WORK).ceil() as Work;
+        search.work_a_choice = (0..program.levels.len()).map(work).collect();
         search.allow();
         search
     }
@@ -166,7 +173,7 @@ impl<W: Word> Descent<W> {
             let shallowest = waiting.iter().position(|stack| stack.len > 0);
             let wants_roots = !self.roots_are_over && shallowest.is_none_or(|depth| depth > 0 && !one_root);
             match full.or(shallowest.filter(|_| !wants_roots)) {
-                Some(depth) => *budget -= WORK_A_STEP + self.expand(depth) as Work,
+                Some(depth) => *budget -= WORK_A_STEP + self.expand(depth) as Work * self.work_a_choice[depth],
                 None if self.roots_are_over => return Step::Done,
                 None => {
                     let wanted = if one_root { 1 } else { BATCH };

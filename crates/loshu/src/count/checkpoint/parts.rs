@@ -129,7 +129,7 @@ impl Translator<'_> {
         let (first, nanoseconds) = (split.vars(), part.advice.microseconds as f64 * 1e3);
         let advised = self.advised(&part.advice, &model, &first);
         let (strategy, counter) = selector.resume(&model, advised, (&first, sets), memory)?;
-        let priced = PricedCase { case, model, strategy, splits: Vec::new(), nanoseconds };
+        let priced = PricedCase { case, model, strategy, splits: Vec::new(), nanoseconds, solutions: 0.0 };
         Ok(Some(Piece { priced, split, counter, wanted: left.iter().map(|&[first, end]| first..end).collect() }))
     }
 }

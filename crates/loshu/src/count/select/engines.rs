@@ -13,15 +13,18 @@ use super::priced::PricedCase;
 use crate::analysis::Analysis;
 use crate::count::counter::{Counter, LineSets};
 use crate::count::line_sets::{ByWalking, Undivided};
+use crate::count::race::FLOWING;
 use crate::count::sets::Sets;
 use crate::count::strategy::{Strategy, Walker};
-use crate::count::{general, naive};
+use crate::count::{general, naive, parts};
 use crate::engine::{Engine, FINDS_ONE};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Stage};
+use crate::switches::uses;
 use crate::symmetry::Chain;
 use crate::symmetry::cases::Case;
+use crate::walk::{SLICE, Work};
 
 /// For a job shorter than so many nanoseconds, pricing the engine would cost more than it could save.
 const WORTH_SETS: f64 = 1e7;
@@ -34,6 +37,12 @@ const LEAST_LOOSE_SPAN: Int = 32;
 const LONG_DEAL: f64 = 1e10;
 /// Deals that differ in a fixed variable are no longer counted together, which multiplies the work by about this.
 const COST_OF_DIVIDING: f64 = 3.0;
+/// A count of fewer nanoseconds than this gets no trial.
+const WORTH_A_TRIAL: f64 = 2e8;
+/// The work of a trial for each nanosecond of the other's price: about a twentieth of its time.
+const WORK_A_NANOSECOND: f64 = 0.01;
+/// The other engines are quick for their price even on hard puzzles, so against them a trial ends after some seconds.
+const LONGEST_AGAINST_OTHERS: Work = 2_000 * SLICE;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Selector<'a> {
@@ -65,6 +74,14 @@ impl Choice {
     pub fn cost(&self) -> f64 {
         PricedCase::cost(&self.cases)
     }
+
+    /// The work that a [trial](crate::count::trial) of `learning` may take before this begins, if it is worth one.
+    pub fn trial_budget(&self) -> Option<Work> {
+        let has_many = |case: &PricedCase| case.solutions > FLOWING as f64 && !parts::takes(&case.model);
+        let is_worth_it = self.cost() > WORTH_A_TRIAL && !self.cases.iter().any(has_many) && uses("learning");
+        let most = if self.engine == Engine::General { Work::MAX } else { LONGEST_AGAINST_OTHERS };
+        is_worth_it.then(|| most.min((self.cost() * WORK_A_NANOSECOND) as Work))
+    }
 }
 
 impl<'a> Selector<'a> {
@@ -83,7 +100,7 @@ impl<'a> Selector<'a> {
 
     /// The cases for an engine that visits the solutions which it counts, and the group that they stand for. `None` if
     /// that would take `limit` nanoseconds or more.
-    pub fn visits(&self, limit: f64) -> Result<Option<(Vec<PricedCase>, Chain)>> {
+    pub fn visits(&self, limit: f64) -> Result<Option<(Choice, Chain)>> {
         if let Some(engine) = self.forced.filter(|_| !self.can_visit_cases()) {
             return Err(engine.refuses("only `batch` and `general` visit the cases of a count"));
         }
@@ -91,7 +108,7 @@ impl<'a> Selector<'a> {
         let choice = self.choose(&work, Purpose::Visit, limit);
         // `general` refuses only because of the limit.
         let choice = if self.forced == Some(Engine::Batch) { Some(choice?) } else { unless_refused(choice)? };
-        Ok(choice.filter(|choice| choice.cost() < limit).map(|choice| (choice.cases, work.group.clone())))
+        Ok(choice.filter(|choice| choice.cost() < limit).map(|choice| (choice, work.group.clone())))
     }
 
     /// The engine that lists the solutions of `model`, which is the puzzle's own or a part of it.
@@ -99,6 +116,11 @@ impl<'a> Selector<'a> {
         if let Some(engine) = self.forced {
             return Walker::new(engine, model);
         }
+        let plain = self.plain_list(model)?;
+        Ok(if uses("learning") { Walker::Race(Box::new(plain), Arc::new(model.clone())) } else { plain })
+    }
+
+    fn plain_list(&self, model: &Model) -> Result<Walker> {
         if let Some(batch) = self.heard(Walker::new(Engine::Batch, model))? {
             let price = batch.sampled_nanoseconds();
             self.tell_price(Engine::Batch, price);
@@ -151,6 +173,7 @@ impl<'a> Selector<'a> {
         let cases = match engine {
             Engine::Naive => vec![by_naive(work.model.clone())],
             Engine::General => by_general(work, limit)?,
+            Engine::Learning => by_learning(work)?,
             Engine::Batch => Plans::unpinned(work, self.is_eager)?.pinned(limit)?,
             Engine::Sets => by_sets(work, purpose)?,
             Engine::Anneal => return Err(engine.refuses(FINDS_ONE)),
@@ -249,7 +272,7 @@ fn spelled(nanoseconds: f64) -> String {
 
 fn by_naive(model: Model) -> PricedCase {
     let (splits, nanoseconds) = ((0..model.cells).collect(), naive::nanoseconds(&model));
-    PricedCase { case: Case::whole(), model, strategy: Strategy::Naive, splits, nanoseconds }
+    PricedCase { case: Case::whole(), model, strategy: Strategy::Naive, splits, nanoseconds, solutions: 0.0 }
 }
 
 fn by_general(work: &Cases, mut limit: f64) -> Result<Vec<PricedCase>> {
@@ -265,6 +288,13 @@ fn by_general(work: &Cases, mut limit: f64) -> Result<Vec<PricedCase>> {
         }
     }
     Ok(cases)
+}
+
+/// It is never priced, and is not divided, since each unit would have to learn everything again.
+fn by_learning(work: &Cases) -> Result<Vec<PricedCase>> {
+    let Some(model) = work.model_of(&Case::whole())? else { return Ok(Vec::new()) };
+    let whole = |finished| PricedCase { splits: Vec::new(), ..PricedCase::new(finished, Strategy::Learning, &[], 1.0) };
+    Ok(work.finish(&Case::whole(), &model, &[])?.into_iter().map(whole).collect())
 }
 
 /// `sets` uses the symmetry of the lines by itself, so it takes the puzzle whole.
@@ -284,5 +314,5 @@ fn by_sets(work: &Cases, purpose: Purpose) -> Result<Vec<PricedCase>> {
             }
         }
     }
-    Ok(vec![PricedCase { case: Case::whole(), model, strategy: Strategy::Sets, splits, nanoseconds }])
+    Ok(vec![PricedCase { case: Case::whole(), model, strategy: Strategy::Sets, splits, nanoseconds, solutions: 0.0 }])
 }

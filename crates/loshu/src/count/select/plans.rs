@@ -215,7 +215,8 @@ impl<'s, 'a> Plans<'s, 'a> {
     fn sampled(&mut self, (case, model): (Case, Model), plan: Plan, size: usize) -> Result<(PricedCase, Arc<Program>)> {
         self.work.monitor.check()?;
         let program = Program::counting(&model, &[], &plan)?;
-        let nanoseconds = batch::start(&program, &[]).probe(size, &mut self.random).nanoseconds;
-        Ok((PricedCase::new((case, model), Strategy::Batch(plan), program.branches(), nanoseconds), program))
+        let probe = batch::start(&program, &[]).probe(size, &mut self.random);
+        let priced = PricedCase::new((case, model), Strategy::Batch(plan), program.branches(), probe.nanoseconds);
+        Ok((PricedCase { solutions: probe.solutions, ..priced }, program))
     }
 }

@@ -16,13 +16,15 @@ pub(crate) struct PricedCase {
     /// The variables by which the case is best divided into units, in order.
     pub splits: Vec<Var>,
     pub nanoseconds: f64,
+    /// What a sample suggests, or 0 if there was none.
+    pub solutions: f64,
 }
 
 impl PricedCase {
     /// It is divided by the totals that lines share, the sum first, and then by `cells`.
     pub(super) fn new((case, model): (Case, Model), strategy: Strategy, cells: &[Var], nanoseconds: f64) -> Self {
         let splits = model.shared_totals().chain(cells.iter().copied()).unique().collect();
-        Self { case, model, strategy, splits, nanoseconds }
+        Self { case, model, strategy, splits, nanoseconds, solutions: 0.0 }
     }
 
     /// Visits its solutions. Keeping their values takes `batch` more columns, and where those do not fit `general` walks.

@@ -4,6 +4,10 @@
 //! ends of the pool can make. So the search places the distances from the greatest down. Cells with the same
 //! neighbours can stand in for each other, so only one of them is tried; and the complement halves what is left.
 
+use bnum::Uint;
+use itertools::Itertools;
+use num_traits::{PrimInt, WrappingSub};
+
 use crate::bits::members;
 use crate::model::Int;
 use crate::number::Number;
@@ -11,39 +15,65 @@ use crate::puzzle::{Goal, Line, Operation, Puzzle, Values};
 use crate::random::Random;
 use crate::walk::{Step, Walk, Work, luby};
 
-const MOST_CELLS: usize = 64;
-const MOST_VALUES: usize = 128;
+/// Sets of cells and of values are as wide as need be. With more than this, the nodes that wait would fill the memory.
+const MOST_VALUES: usize = 2_048;
 /// The work of the shortest run between two restarts, for each line.
 const SHORTEST_RUN: Work = 100;
 const WORK_A_NODE: Work = 6;
 
-/// Some cells with their values.
-#[derive(Clone, Copy, Default)]
-struct Placing {
-    placed: u64,
-    used: u128,
-    /// The distances that are neither made nor given up.
-    missing: u128,
-    /// How many more distances may be given up.
-    spare: u8,
-    /// The cells that were placed last, with their values.
-    latest: [(u8, u8); 2],
-    /// Where the greatest distance is still to be tried between two new cells: their lower value.
-    fresh_from: Option<u8>,
+/// Cells, the pairs of them that are lines, and the values from 0 to `highest`.
+pub(crate) struct Graph {
+    cells: usize,
+    pairs: Vec<(usize, usize)>,
+    highest: usize,
 }
 
-#[derive(Clone)]
-pub(crate) struct Distances {
-    neighbours: Vec<u64>,
+trait Set: PrimInt + WrappingSub + Send + 'static {
+    fn of(member: usize) -> Self {
+        Self::one() << member
+    }
+
+    fn up_to(member: usize) -> Self {
+        Self::of(member) | (Self::of(member) - Self::one())
+    }
+
+    fn has(self, member: usize) -> bool {
+        !(self & Self::of(member)).is_zero()
+    }
+
+    fn greatest(self) -> usize {
+        (Self::zero().count_zeros() - 1 - self.leading_zeros()) as usize
+    }
+}
+
+impl<S: PrimInt + WrappingSub + Send + 'static> Set for S {}
+
+/// Some cells with their values.
+#[derive(Clone, Copy)]
+struct Placing<S> {
+    placed: S,
+    used: S,
+    /// The distances that are neither made nor given up.
+    missing: S,
+    /// How many more distances may be given up.
+    spare: u16,
+    /// The cells that were placed last, with their values.
+    latest: [(u16, u16); 2],
+    /// Where the greatest distance is still to be tried between two new cells: their lower value.
+    fresh_from: Option<u16>,
+}
+
+struct Distances<S> {
+    neighbours: Vec<S>,
     /// For each cell, the earlier ones that have the same neighbours.
-    twins: Vec<u64>,
+    twins: Vec<S>,
     highest: usize,
     /// There is none if the lines outnumber the distances.
-    root: Option<Placing>,
-    stack: Vec<Placing>,
+    root: Option<Placing<S>>,
+    stack: Vec<Placing<S>>,
     /// Valid for the cells and values of the node at hand, since those below it change only others.
-    value_of: [u8; MOST_CELLS],
-    cell_of: [u8; MOST_VALUES],
+    value_of: Vec<u16>,
+    cell_of: Vec<u16>,
     /// Set if the search shuffles its choices and restarts.
     random: Option<Random>,
     runs: u64,
@@ -52,9 +82,8 @@ pub(crate) struct Distances {
     values: Vec<Int>,
 }
 
-impl Distances {
-    /// Its solutions give each cell the rank of its value.
-    pub fn new(puzzle: &Puzzle) -> Option<Self> {
+impl Graph {
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
         // It says "none" without the model, so it must have a view on every key.
         let Puzzle {
             operation: Operation::Difference,
@@ -88,75 +117,90 @@ impl Distances {
             }
             pairs.push((a.index(), b.index()));
         }
-        Self::of_pairs(cells.len(), pairs.into_iter(), highest)
+        Self::new(cells.len(), pairs, highest)
     }
 
-    /// The search for the values from 0 to `highest`, of which there must be enough for the cells.
-    pub fn of_pairs(
-        cells: usize,
-        pairs: impl ExactSizeIterator<Item = (usize, usize)>,
-        highest: usize,
-    ) -> Option<Self> {
-        if cells > MOST_CELLS || highest >= MOST_VALUES {
-            return None;
+    /// There must be enough values for the cells.
+    pub fn new(cells: usize, pairs: Vec<(usize, usize)>, highest: usize) -> Option<Self> {
+        let edges = pairs.iter().map(|&(a, b)| (a.min(b), a.max(b))).filter(|(a, b)| a != b).sorted_unstable().dedup();
+        (cells.max(highest + 1) <= MOST_VALUES && edges.count() == pairs.len()).then_some(Self {
+            cells,
+            pairs,
+            highest,
+        })
+    }
+
+    /// Its solutions give each cell the rank of its value. With a seed it shuffles its choices and restarts, and so
+    /// finds sooner and proves later.
+    pub fn search(&self, seed: Option<u64>) -> Box<dyn Walk> {
+        match self.cells.max(self.highest + 1) {
+            ..=64 => Box::new(Distances::<u64>::new(self, seed)),
+            65..=128 => Box::new(Distances::<u128>::new(self, seed)),
+            129..=512 => Box::new(Distances::<Uint<{ 512 / 8 }>>::new(self, seed)),
+            _ => Box::new(Distances::<Uint<{ MOST_VALUES / 8 }>>::new(self, seed)),
         }
-        let (mut neighbours, lines) = (vec![0u64; cells], pairs.len());
-        for (a, b) in pairs {
-            if a == b || neighbours[a] >> b & 1 == 1 {
-                return None;
-            }
-            neighbours[a] |= 1 << b;
-            neighbours[b] |= 1 << a;
+    }
+}
+
+impl<S: Set> Distances<S> {
+    fn new(&Graph { cells, ref pairs, highest }: &Graph, seed: Option<u64>) -> Self {
+        let (mut neighbours, none) = (vec![S::zero(); cells], S::zero());
+        for &(a, b) in pairs {
+            neighbours[a] = neighbours[a] | S::of(b);
+            neighbours[b] = neighbours[b] | S::of(a);
         }
-        let are_twins = |a: usize, b: usize| (neighbours[a] ^ neighbours[b]) & !(1 << a | 1 << b) == 0;
-        let twins = (0..cells).map(|a| (0..a).filter(|&b| are_twins(a, b)).map(|b| 1 << b).sum()).collect();
-        let root = highest.checked_sub(lines).map(|spare| Placing {
-            missing: u128::MAX >> (MOST_VALUES - 1 - highest) & !1,
-            spare: spare as u8,
-            ..Placing::default()
+        // Twins have a neighbour in common, or are each other's only one, or have none.
+        let near = |a: usize| match members(neighbours[a]).next() {
+            Some(first) => neighbours[first] | S::of(first),
+            None => S::up_to(a),
+        };
+        let are_twins = |a: usize, b: usize| ((neighbours[a] ^ neighbours[b]) & !(S::of(a) | S::of(b))).is_zero();
+        let twins_of =
+            |a: usize| members(near(a)).filter(|&b| b < a && are_twins(a, b)).fold(none, |all, b| all | S::of(b));
+        let twins = (0..cells).map(twins_of).collect();
+        let root = highest.checked_sub(pairs.len()).map(|spare| Placing {
+            placed: none,
+            used: none,
+            missing: S::up_to(highest) ^ S::of(0),
+            spare: spare as u16,
+            latest: Default::default(),
+            fresh_from: None,
         });
-        Some(Self {
+        Self {
             neighbours,
             twins,
             highest,
             root,
             stack: Vec::from_iter(root),
-            value_of: [0; MOST_CELLS],
-            cell_of: [0; MOST_VALUES],
-            random: None,
+            value_of: vec![0; cells],
+            cell_of: vec![0; highest + 1],
+            random: seed.map(Random::new),
             runs: 0,
-            work_left: 0,
-            lines: lines as Work,
+            work_left: SHORTEST_RUN * pairs.len() as Work,
+            lines: pairs.len() as Work,
             values: Vec::new(),
-        })
-    }
-
-    /// The same search from its start, with shuffled choices and restarts, which finds sooner and proves later.
-    pub fn restarting(&self, seed: u64) -> Self {
-        let random = Some(Random::new(seed));
-        Self { random, stack: Vec::from_iter(self.root), work_left: SHORTEST_RUN * self.lines, ..self.clone() }
+        }
     }
 
     /// The node with one more cell placed, unless that repeats a distance or a twin could stand for the cell.
-    fn with(&self, node: Placing, cell: usize, value: usize) -> Option<Placing> {
-        if self.twins[cell] & !node.placed != 0 {
+    fn with(&self, node: Placing<S>, cell: usize, value: usize) -> Option<Placing<S>> {
+        if !(self.twins[cell] & !node.placed).is_zero() {
             return None;
         }
         let mut missing = node.missing;
         for other in members(self.neighbours[cell] & node.placed) {
-            let distance = 1 << value.abs_diff(self.value_of[other].into());
-            if missing & distance == 0 {
+            let distance = value.abs_diff(self.value_of[other].into());
+            if !missing.has(distance) {
                 return None;
             }
-            missing ^= distance;
+            missing = missing ^ S::of(distance);
         }
-        let latest = [node.latest[1], (cell as u8, value as u8)];
         Some(Placing {
-            placed: node.placed | 1 << cell,
-            used: node.used | 1 << value,
+            placed: node.placed | S::of(cell),
+            used: node.used | S::of(value),
             missing,
             spare: node.spare,
-            latest,
+            latest: [node.latest[1], (cell as u16, value as u16)],
             fresh_from: None,
         })
     }
@@ -168,23 +212,21 @@ impl Distances {
     }
 
     /// Pushes the ways to make `distance`. Those that extend what is placed come out first.
-    fn branch(&mut self, node: Placing, distance: usize) {
-        let (lows, is_used, is_high_used) =
-            (u128::MAX >> (MOST_VALUES - 1 - (self.highest - distance)), node.used, node.used >> distance);
+    fn branch(&mut self, node: Placing<S>, distance: usize) {
+        let (lows, is_used, is_high_used) = (S::up_to(self.highest - distance), node.used, node.used >> distance);
         if node.spare > 0 {
-            self.stack.push(Placing { missing: node.missing ^ 1 << distance, spare: node.spare - 1, ..node });
+            self.stack.push(Placing { missing: node.missing ^ S::of(distance), spare: node.spare - 1, ..node });
         }
         let start = self.stack.len();
         for low in members(lows & !is_used & !is_high_used) {
-            self.stack.push(Placing { fresh_from: Some(low as u8), ..node });
+            self.stack.push(Placing { fresh_from: Some(low as u16), ..node });
         }
         self.shuffle_from(start);
         let start = self.stack.len();
         // With only the two ends placed, the complement turns one choice into the other.
-        let is_mirrored =
-            node.placed.count_ones() == 2 && distance + 1 == self.highest && is_used == 1 | 1 << self.highest;
-        for low in members(lows & (is_used ^ is_high_used) & if is_mirrored { 1 } else { u128::MAX }) {
-            let (old, new) = if is_used >> low & 1 == 1 { (low, low + distance) } else { (low + distance, low) };
+        let is_mirrored = distance + 1 == self.highest && is_used == S::of(0) | S::of(self.highest);
+        for low in members(if is_mirrored { S::of(0) } else { lows } & (is_used ^ is_high_used)) {
+            let (old, new) = if is_used.has(low) { (low, low + distance) } else { (low + distance, low) };
             for cell in members(self.neighbours[usize::from(self.cell_of[old])] & !node.placed) {
                 self.stack.extend(self.with(node, cell, new));
             }
@@ -192,11 +234,11 @@ impl Distances {
         self.shuffle_from(start);
     }
 
-    fn branch_afresh(&mut self, node: Placing, low: usize, distance: usize) {
+    fn branch_afresh(&mut self, node: Placing<S>, low: usize, distance: usize) {
         let start = self.stack.len();
-        for cell in (0..self.neighbours.len()).filter(|cell| node.placed >> cell & 1 == 0) {
+        for cell in members(S::up_to(self.neighbours.len() - 1) & !node.placed) {
             let Some(half) = self.with(node, cell, low) else { continue };
-            self.value_of[cell] = low as u8;
+            self.value_of[cell] = low as u16;
             for other in members(self.neighbours[cell] & !node.placed) {
                 self.stack.extend(self.with(half, other, low + distance));
             }
@@ -205,15 +247,14 @@ impl Distances {
     }
 
     /// Cells on no line take what is left.
-    fn complete(&mut self, node: Placing) {
+    fn complete(&mut self, node: Placing<S>) {
         let mut free = members(!node.used);
-        let value =
-            |cell: usize| if node.placed >> cell & 1 == 1 { Some(self.value_of[cell].into()) } else { free.next() };
+        let value = |cell: usize| if node.placed.has(cell) { Some(self.value_of[cell].into()) } else { free.next() };
         self.values = (0..self.neighbours.len()).filter_map(value).map(|value| value as Int).collect();
     }
 }
 
-impl Walk for Distances {
+impl<S: Set> Walk for Distances<S> {
     fn advance(&mut self, budget: &mut Work) -> Step {
         while *budget > 0 {
             if self.work_left < 0 && self.random.is_some() && !self.stack.is_empty() {
@@ -222,20 +263,22 @@ impl Walk for Distances {
                     (Vec::from_iter(self.root), SHORTEST_RUN * self.lines * luby(self.runs) as Work);
             }
             let Some(node) = self.stack.pop() else { return Step::Done };
-            for (cell, value) in node.latest.into_iter().filter(|_| node.placed != 0) {
+            for (cell, value) in node.latest.into_iter().filter(|_| !node.placed.is_zero()) {
                 (self.value_of[usize::from(cell)], self.cell_of[usize::from(value)]) = (value, cell);
             }
             if node.missing.count_ones() == u32::from(node.spare) {
                 self.complete(node);
                 return Step::Found;
             }
-            let (before, distance) = (self.stack.len(), node.missing.ilog2() as usize);
+            let (before, distance) = (self.stack.len(), node.missing.greatest());
             match node.fresh_from {
                 Some(low) => self.branch_afresh(node, low.into(), distance),
                 None => self.branch(node, distance),
             }
             let work = WORK_A_NODE + 2 * (self.stack.len() - before) as Work;
-            (*budget, self.work_left) = (*budget - work, self.work_left - work);
+            // A wide set costs more time, but a run between restarts needs as many nodes.
+            (*budget, self.work_left) =
+                (*budget - work * size_of::<S>().div_ceil(size_of::<u128>()) as Work, self.work_left - work);
         }
         Step::Paused
     }

@@ -6,15 +6,13 @@
 
 use itertools::Itertools;
 
-use crate::model::{Int, Model, Test, Var};
-use crate::propagate::{Network, Occurrences, Propagator, Tree};
+use crate::model::{Int, Model, Var};
+use crate::propagate::{Cause, Network, Occurrences, Propagator, Tree, aim};
 use crate::random::Random;
 use crate::walk::{Step, Walk, Work, luby};
 
 /// The dead ends of the shortest run between two restarts.
 const SHORTEST_RUN: u64 = 60;
-/// A constraint on more variables than this says nothing about any one of them, so it gains no weight.
-const LONGEST_WEIGHED: usize = 24;
 /// Each run picks the best of so many random values for a choice, in turn: from blind to well aimed.
 const TRIES: [usize; 4] = [6, 1, 3, 12];
 const WORK_A_CHOICE: Work = 20;
@@ -98,26 +96,6 @@ impl Weighted {
         best
     }
 
-    /// The value that would leave the other variables of its equations in the middle of their ranges, if each of them
-    /// shared the gap.
-    fn aim(&self, var: Var) -> f64 {
-        let Tree { net, store, .. } = &self.tree;
-        let twice_middle = |var: Var| store.low[var] + store.high[var];
-        let (mut shift, mut equations) = (0.0, 0.0f64);
-        for &index in net.watchers[var].iter().filter(|_| var < net.model.cells) {
-            let Propagator::Linear(line) = &net.propagators[index] else { continue };
-            if line.test != Test::Equal || line.terms.len() > LONGEST_WEIGHED {
-                continue;
-            }
-            let gap = 2 * line.bound - line.terms.iter().map(|&(own, weight)| weight * twice_middle(own)).sum::<Int>();
-            let open = line.terms.iter().filter(|&&(own, _)| store.is_open(own)).count();
-            let &(_, weight) = line.terms.iter().find(|term| term.0 == var).expect("it watches its own terms");
-            shift += gap as f64 / (weight * open as Int) as f64;
-            equations += 1.0;
-        }
-        (twice_middle(var) as f64 + shift / equations.max(1.0)) / 2.0
-    }
-
     /// The values to try first: one, or half the range of a variable that has no set.
     fn first_values(&mut self, var: Var) -> (Int, Int) {
         let store = &self.tree.store;
@@ -126,28 +104,26 @@ impl Weighted {
             let middle = low + (high - low) / 2;
             return if self.random.bits().is_multiple_of(2) { (low, middle) } else { (middle + 1, high) };
         }
-        let (aim, size) = (self.aim(var).round() as Int, store.size(var) as usize);
         let tries = TRIES[(self.first_tries + self.runs as usize / 2) % TRIES.len()];
-        let picks = (0..tries).filter_map(|_| store.values(var).nth(self.random.below(size)));
-        let value = picks.min_by_key(|value| value.abs_diff(aim)).expect("an open variable has values");
-        self.tree.store.work += (20 + tries * size / 2) as Work;
+        let value = aim::nearest_of_some(&self.tree.net, &mut self.tree.store, var, tries, &mut self.random);
         (value, value)
     }
 
     fn blame(&mut self) {
         let net = &self.tree.net;
-        match self.tree.culprit.take().map(|index| &net.propagators[index]) {
-            Some(Propagator::Linear(line)) if line.terms.len() <= LONGEST_WEIGHED => {
+        let Some(Cause::Propagator(index)) = self.tree.culprit.take() else { return };
+        match &net.propagators[index] {
+            Propagator::Linear(line) if line.terms.len() <= aim::LONGEST_TELLING => {
                 for &(var, _) in &line.terms {
                     self.weights[var] += 1;
                 }
             }
-            Some(&Propagator::Quantity(var)) => {
+            &Propagator::Quantity(var) => {
                 for operand in net.model.definition(var).operands() {
                     self.weights[operand] += 1;
                 }
             }
-            Some(Propagator::Linear(_) | Propagator::Different(_)) | None => {}
+            Propagator::Linear(_) | Propagator::Different(_) => {}
         }
     }
 

@@ -29,7 +29,7 @@ impl Mending {
         let mut errors = Errors::new(values.len(), Penalty::Absolute);
         for balance in balances {
             let excess = balance.iter().map(|&(cell, weight)| weight * values[cell]).sum();
-            errors.push(Total { test: Test::Equal, excess }, balance.iter().copied());
+            errors.push(Total { test: Test::Equal, excess, grain: 0 }, balance.iter().copied());
         }
         Self { values, block, may_flip, cost: errors.cost(), errors, temperature: Temperature::new(acceptance) }
     }

@@ -8,11 +8,13 @@
 
 use itertools::Itertools;
 
+use super::contributions::{self, Contributions};
 use super::errors::Penalty;
 use super::filling::{Filling, LARGEST};
 use super::temperature::Temperature;
 use crate::model::{Constraint, Int, Model, Test, Var};
 use crate::random::Random;
+use crate::switches::uses;
 use crate::walk::{Step, Walk, Work};
 
 /// The temperatures of a cooling, each as the chance of accepting a rise of 1 in cost.
@@ -44,6 +46,9 @@ pub(crate) struct Anneal {
     holders: Vec<Option<Var>>,
     /// For each of those cells, the place of its value in the pool.
     ranks: Vec<usize>,
+    /// For each cell its mate, if all come in pairs that must hold values equally far from the two ends of the pool.
+    mates: Option<Vec<Var>>,
+    contributions: Option<Contributions>,
     /// For each constraint, those of the cells that it has, with their weights.
     cells_of: Vec<Vec<(Var, i64)>>,
     temperature: Temperature,
@@ -89,6 +94,21 @@ fn values_left(model: &Model) -> Vec<i64> {
     left
 }
 
+/// The cells that equations pair off, if every one of `cells` has a mate and the pool mirrors itself to fit.
+fn mates(model: &Model, cells: &[Var], pool: &[i64]) -> Option<Vec<Var>> {
+    let total = pool.iter().zip(pool.iter().rev()).map(|(low, high)| low + high).all_equal_value().ok()?;
+    let mut mates = vec![None; model.domains.len()];
+    for equation in model.equations().filter(|own| own.bound == total.into()) {
+        if let [(a, 1), (b, 1)] = equation.terms[..] {
+            (mates[a], mates[b]) = (Some(b), Some(a));
+        }
+    }
+    let is_paired =
+        |cell: Var| mates[cell].is_some_and(|mate| mates[mate] == Some(cell) && cells.binary_search(&mate).is_ok());
+    let are_paired = model.values_differ && cells.iter().all(|&cell| is_paired(cell));
+    are_paired.then(|| mates.into_iter().enumerate().map(|(cell, mate)| mate.unwrap_or(cell)).collect())
+}
+
 impl Anneal {
     /// The model must have been tightened. `None` if there is nothing to swap, or there are too few values.
     pub fn new(mut model: Model, penalty: Penalty, seed: u64) -> Option<Self> {
@@ -101,26 +121,44 @@ impl Anneal {
         let (mut random, mut holders, mut ranks) = (Random::new(seed), vec![None; pool.len()], vec![0; model.cells]);
         let mut spare = (0..pool.len()).cycle().take(pool.len().max(cells.len())).collect_vec();
         random.shuffle(&mut spare);
+        let (mates, last) = (mates(&model, &cells, &pool), pool.len() - 1);
         // The choosiest cells choose first.
         let domains = &model.domains;
         cells.sort_by_key(|&cell| (domains[cell].within.is_none(), domains[cell].high - domains[cell].low));
         for &cell in &cells {
+            let mate = mates.as_ref().map(|mates| mates[cell]);
+            if mate.is_some_and(|mate| holders[ranks[mate]] == Some(mate)) {
+                continue;
+            }
+            if mate.is_some() {
+                spare.retain(|&rank| holders[rank].is_none() && 2 * rank != last);
+            }
             let fitting = spare.iter().rposition(|&rank| domains[cell].contains(pool[rank].into()));
             ranks[cell] = spare.swap_remove(fitting.unwrap_or(0));
             holders[ranks[cell]] = (!model.repeats).then_some(cell);
+            if let Some(mate) = mate {
+                ranks[mate] = last - ranks[cell];
+                holders[ranks[mate]] = Some(mate);
+            }
         }
         let open_cells = |own: &Constraint| {
             let terms = own.terms.iter().filter(|(var, _)| *var < model.cells && is_open(var));
             terms.map(|&(cell, weight)| (cell, weight as i64)).collect()
         };
+        let totals = model.shared_totals().filter(is_open).collect();
+        let cells_of = model.constraints.iter().map(open_cells).collect();
+        let filling = Filling::new(model, penalty, cells.iter().map(|&cell| (cell, pool[ranks[cell]])));
+        let are_known = contributions::are_known(&filling.model) && uses("contributions");
         Some(Self {
-            totals: model.shared_totals().filter(is_open).collect(),
-            cells_of: model.constraints.iter().map(open_cells).collect(),
-            filling: Filling::new(model, penalty, cells.iter().map(|&cell| (cell, pool[ranks[cell]]))),
+            contributions: are_known.then(|| Contributions::new(&filling.model, &cells, &pool, &filling.errors)),
+            totals,
+            cells_of,
+            filling,
             cells,
             pool,
             holders,
             ranks,
+            mates,
             temperature: Temperature::new(0.0),
             stages: 0,
             moves_left: 0,
@@ -134,7 +172,12 @@ impl Anneal {
 
     fn cool(&mut self) {
         let (cooling, warmth, moves): (&[f64], _, _) = if self.is_aimed() {
-            let warmth = (WARM_LINES / self.cells_of.len() as f64).min(1.0).powi(2);
+            let lines = if self.mates.is_some() {
+                (self.cells_of.len() - self.cells.len() / 2) / 2
+            } else {
+                self.cells_of.len()
+            };
+            let warmth = (WARM_LINES / lines as f64).min(1.0).powi(2);
             (&SQUARE_COOLING, warmth, AIMED_MOVES + AIMED_MOVES_A_CELL * self.cells.len())
         } else {
             (&ABSOLUTE_COOLING, 1.0, BLIND_MOVES_A_CELL * self.cells.len())
@@ -174,7 +217,14 @@ impl Anneal {
     /// Half the time a cell takes any other value, and otherwise a near one.
     fn blind_move(&mut self) -> (Var, usize) {
         let (cell, near) = self.near_move();
-        (cell, if self.random.below(2) == 0 { near } else { self.random.below(self.pool.len()) })
+        (
+            cell,
+            if self.random.below(if self.contributions.is_some() { 8 } else { 2 }) > 0 {
+                near
+            } else {
+                self.random.below(self.pool.len())
+            },
+        )
     }
 
     /// Three times in four, a cell of a line that is off and the rank of a value that would mend it.
@@ -198,23 +248,39 @@ impl Anneal {
         }
     }
 
+    /// Among mates, every error shows on two lines.
+    fn accepts(&mut self, rise: i128) -> bool {
+        self.temperature.accepts(if self.mates.is_some() { rise / 2 } else { rise }, &mut self.random)
+    }
+
     /// Makes some changes, and keeps them if the temperature allows.
     fn try_changes(&mut self, changes: &[(Var, i64)]) -> bool {
-        let is_kept = self.temperature.accepts(self.filling.change(changes), &mut self.random);
+        let rise = self.filling.change(changes);
+        let is_kept = self.accepts(rise);
         if !is_kept {
             self.filling.undo();
         }
         is_kept
     }
 
-    /// The same for plain sums, where the lines alone refuse most changes, in a third of the time.
-    fn try_on_lines_first(&mut self, changes: &[(Var, i64)], rises: [i64; 2]) -> bool {
-        let errors = &mut self.filling.errors;
-        let rise = changes.iter().zip(rises).map(|(&(cell, _), by)| errors.shift(cell, by)).sum();
-        for (&(cell, _), by) in changes.iter().zip(rises) {
-            errors.shift(cell, -by);
+    /// Notes in the errors alone that a cell has gone from one rank to another, and gives the rise in cost.
+    fn shift(&mut self, cell: Var, from: usize, to: usize) -> i128 {
+        match &self.contributions {
+            Some(contributions) => contributions.shift(&mut self.filling.errors, cell, from, to),
+            None => self.filling.errors.shift(cell, self.pool[to] - self.pool[from]),
         }
-        if !self.temperature.accepts(rise, &mut self.random) {
+    }
+
+    /// The same where the lines alone refuse most changes, in a fraction of the time. `ranks` are those of the new values.
+    fn try_on_lines_first(&mut self, changes: &[(Var, i64)], ranks: &[usize]) -> bool {
+        let mut rise = 0;
+        for (&(cell, _), &rank) in changes.iter().zip(ranks) {
+            rise += self.shift(cell, self.ranks[cell], rank);
+        }
+        for (&(cell, _), &rank) in changes.iter().zip(ranks) {
+            self.shift(cell, rank, self.ranks[cell]);
+        }
+        if !self.accepts(rise) {
             return false;
         }
         let is_kept = self.filling.change(changes) <= rise.max(0);
@@ -232,20 +298,37 @@ impl Anneal {
             return;
         }
         let (cell, rank) = if self.is_aimed() { self.aimed_move() } else { self.blind_move() };
-        let own = self.ranks[cell];
-        let Some(&value) = self.pool.get(rank).filter(|_| rank != own) else { return };
-        let (other, by) = (self.holders[rank], value - self.pool[own]);
-        let changes: &[_] = match other {
-            Some(other) => &[(cell, value), (other, self.pool[own])],
-            None => &[(cell, value)],
-        };
+        let (own, last) = (self.ranks[cell], self.pool.len() - 1);
+        if rank > last || rank == own || (self.mates.is_some() && 2 * rank == last) {
+            return;
+        }
+        if let Some((contributions, other)) = self.contributions.as_ref().zip(self.holders[rank])
+            && contributions.are_alike(cell, other)
+            && self.filling.is_at_home(cell)
+        {
+            return;
+        }
+        // Mates follow each other, so that their equations stay met.
+        let swaps = [(own, rank), (last - own, last - rank)];
+        let swaps = &swaps[..if self.mates.is_some() && own + rank != last { 2 } else { 1 }];
+        let (mut changes, mut ranks, mut count) = ([(cell, self.pool[rank]); 4], [rank; 4], 1);
+        for (from, to) in swaps.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).skip(1) {
+            if let Some(holder) = self.holders[from] {
+                (changes[count], ranks[count]) = ((holder, self.pool[to]), to);
+                count += 1;
+            }
+        }
+        let changes = &changes[..count];
+        let has_plain_errors = self.is_aimed() || self.contributions.is_some();
         let is_kept =
-            if self.is_aimed() { self.try_on_lines_first(changes, [by, -by]) } else { self.try_changes(changes) };
+            if has_plain_errors { self.try_on_lines_first(changes, &ranks) } else { self.try_changes(changes) };
         if is_kept {
-            self.holders.swap(own, rank);
             self.ranks[cell] = rank;
-            if let Some(other) = other {
-                self.ranks[other] = own;
+            for &(a, b) in swaps {
+                self.holders.swap(a, b);
+                for (holder, rank) in [a, b].into_iter().filter_map(|rank| Some((self.holders[rank]?, rank))) {
+                    self.ranks[holder] = rank;
+                }
             }
         }
     }

@@ -22,12 +22,14 @@ pub(crate) struct Total {
     pub test: Test,
     /// The total less its bound.
     pub excess: i64,
+    /// An equation's error counts in steps of 2 to this power.
+    pub grain: u32,
 }
 
 impl Total {
     pub fn error(&self) -> i64 {
         match self.test {
-            Test::Equal => self.excess,
+            Test::Equal => -(-self.excess.abs() >> self.grain),
             Test::AtMost => self.excess.max(0),
             Test::Unequal => i64::from(self.excess == 0),
         }
@@ -57,14 +59,20 @@ impl Errors {
         self.totals.iter().map(|total| self.penalty.of(total.error())).sum()
     }
 
+    /// Adds to one total, and gives the rise in cost.
+    pub fn add(&mut self, index: usize, change: i64) -> i128 {
+        let total = &mut self.totals[index];
+        let before = self.penalty.of(total.error());
+        total.excess += change;
+        self.penalty.of(total.error()) - before
+    }
+
     /// Notes that `var` has risen by `change`, and gives the rise in cost.
     pub fn shift(&mut self, var: Var, change: i64) -> i128 {
         let mut rise = 0;
-        for &(index, weight) in &self.terms_of[var] {
-            let total = &mut self.totals[index];
-            let before = self.penalty.of(total.error());
-            total.excess += weight * change;
-            rise += self.penalty.of(total.error()) - before;
+        for at in 0..self.terms_of[var].len() {
+            let (index, weight) = self.terms_of[var][at];
+            rise += self.add(index, weight * change);
         }
         rise
     }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::errors::{Errors, Penalty, Total};
-use crate::model::{Affine, Definition, Int, Model, Var};
+use crate::model::{Affine, Constraint, Definition, Int, Model, Var};
+use crate::switches::uses;
 use crate::walk::Work;
 
 /// While no value and no total is larger, no cost overflows.
@@ -44,6 +45,15 @@ fn rounded(total: &Affine, values: &[Int]) -> Int {
     if total.divisor == 1 { times } else { (times + total.divisor / 2).div_euclid(total.divisor) }
 }
 
+/// About half of what a total changes by when a cell takes the next value. Temperatures suit errors of that size, so
+/// without it a total of squares would freeze long before one of the cells themselves.
+fn grain(model: &Model, constraint: &Constraint) -> i64 {
+    let is_stepped = |var: Var| var < model.cells || matches!(model.definition(var), Definition::Product(_));
+    let spans = constraint.terms.iter().filter(|&&(var, _)| is_stepped(var));
+    let spans = spans.map(|&(var, weight)| weight.abs() * (model.domains[var].high - model.domains[var].low));
+    (spans.filter(|&span| span > 0).min().unwrap_or(0) / (2 * model.pool.size().max(1))).max(1) as i64
+}
+
 /// For each variable, the quantities that are computed from it, however indirectly, in order.
 fn dependants(model: &Model) -> Vec<Vec<Var>> {
     let mut all = vec![Vec::new(); model.domains.len()];
@@ -65,22 +75,23 @@ impl Filling {
         let (vars, values) = (model.domains.len(), model.domains.iter().map(|domain| domain.low).collect_vec());
         let mut errors = Errors::new(vars, penalty);
         for own in &model.constraints {
-            let total = Total { test: own.test, excess: (own.total(&values) - own.bound) as i64 };
+            let grain = if penalty == Penalty::Absolute && uses("grain") { grain(&model, own).ilog2() } else { 0 };
+            let total = Total { test: own.test, excess: (own.total(&values) - own.bound) as i64, grain };
             errors.push(total, own.terms.iter().map(|&(var, weight)| (var, weight as i64)));
         }
-        let (mut cost, mut groups_of, mut uses) = (errors.cost(), vec![Vec::new(); vars], FxHashMap::default());
+        let (mut cost, mut groups_of, mut used) = (errors.cost(), vec![Vec::new(); vars], FxHashMap::default());
         for (index, group) in model.different.iter().enumerate() {
             for &var in group {
                 groups_of[var].push(index);
-                let used = uses.entry((index, values[var] as i64)).or_default();
-                cost += *used;
-                *used += 1;
+                let times = used.entry((index, values[var] as i64)).or_default();
+                cost += *times;
+                *times += 1;
             }
         }
         let (strays, dependants, replaced) = (vec![0; vars], dependants(&model), Vec::new());
         let work_of = model.quantities().map(|(_, definition)| 2 + definition.operands().len() as Work).collect();
         let mut filling =
-            Self { model, values, errors, cost, work: 0, strays, groups_of, dependants, work_of, uses, replaced };
+            Self { model, values, errors, cost, work: 0, strays, groups_of, dependants, work_of, uses: used, replaced };
         for (cell, value) in cells {
             filling.set(cell, value);
         }
@@ -114,6 +125,11 @@ impl Filling {
         while let Some((var, placed)) = self.replaced.pop() {
             self.put(var, placed);
         }
+    }
+
+    /// Whether a cell, and all that follows from it, has a value that it may have.
+    pub fn is_at_home(&self, cell: Var) -> bool {
+        self.strays[cell] == 0 && self.dependants[cell].iter().all(|&var| self.strays[var] == 0)
     }
 
     fn placed(&self, var: Var) -> Placed {

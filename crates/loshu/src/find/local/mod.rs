@@ -3,8 +3,12 @@
 pub(super) mod errors;
 pub(super) mod temperature;
 
+mod bands;
+pub(super) mod contributions;
 mod filling;
+mod reduction;
 
 pub(super) mod anneal;
 pub(super) mod dives;
+pub(super) mod lattice;
 pub(super) mod tour;

@@ -18,6 +18,12 @@ impl Temperature {
         }))
     }
 
+    /// The highest rise that this draw accepts.
+    pub fn highest_rise(&self, random: &mut Random) -> i64 {
+        let drawn = random.bits();
+        self.0.iter().take_while(|&&limit| drawn < limit).count() as i64
+    }
+
     pub fn accepts(&self, rise: i128, random: &mut Random) -> bool {
         rise <= 0 || (rise <= HIGHEST_RISE as i128 && random.bits() < self.0[rise as usize - 1])
     }

@@ -8,10 +8,10 @@ mod equal_sums;
 mod tests;
 
 use super::Finding;
-use super::complete::distances::Distances;
+use super::complete::distances::Graph;
 use crate::puzzle::{Aim, Plain};
 use crate::random::Random;
-use crate::walk::{Step, Walk, Work};
+use crate::walk::{Step, Work};
 
 /// Nothing in the portfolio does better than `distances` on a small puzzle of its kind, so it has some milliseconds.
 const TURNS_AT_DISTANCES: usize = 300;
@@ -45,13 +45,13 @@ pub(crate) fn attempt(plain: &Plain) -> Finding<Vec<usize>> {
 
 fn by_distances(plain: &Plain) -> Finding<Vec<usize>> {
     let pairs = plain.lines.iter().map(|line| (line[0], line[1]));
-    let Some(steady) = Distances::of_pairs(plain.choices.len(), pairs, plain.pool.end() - plain.pool.start()) else {
+    let Some(graph) = Graph::new(plain.choices.len(), pairs.collect(), plain.pool.end() - plain.pool.start()) else {
         return Finding::Unknown;
     };
-    let mut walks = vec![(steady, STEADY_TURN)];
+    let mut walks = vec![(graph.search(None), STEADY_TURN)];
     for turn in 0..TURNS_AT_DISTANCES {
         if turn == 1 {
-            walks.push((walks[0].0.restarting(0), RESTARTING_TURN));
+            walks.push((graph.search(Some(0)), RESTARTING_TURN));
         }
         let (walk, work) = &mut walks[turn % 2];
         match walk.advance(&mut { *work }) {
