@@ -164,6 +164,10 @@ FAMILIES = {
     "most-perfect squares of order 4 to 32": [f"square:{n}:most-perfect" for n in range(4, 33, 2)],
     "Franklin squares of order 8 and 16": ["square:8:franklin", "square:16:franklin"],
     "bimagic squares of order 8 and 9": ["square:8:bimagic", "square:9:bimagic"],
+    "zero-sum hexagons of order 8 to 10": [
+        f"hexagon:{n} --values=-{3 * n * (n - 1) // 2}..{3 * n * (n - 1) // 2}" for n in (8, 9, 10)
+    ],
+    "pandiagonal squares of primes, of order 4 to 6": [f"square:{n}:pandiagonal --values=primes" for n in (4, 5, 6)],
     "stars of 5 to 60 points, and every 40th to 500": [f"star:{n}" for n in [*range(5, 61), *range(100, 501, 40)]],
 }
 
@@ -171,7 +175,7 @@ FAMILIES = {
 def needles() -> Iterator[list[str]]:
     yield ["built-in figures", "solved", "proved impossible", "undecided in 10 s", "slowest"]
     for family, names in FAMILIES.items():
-        runs = {name: product.run("solve", name, "--threads", 1, "--time-limit", LIMIT) for name in names}
+        runs = {name: product.run("solve", *name.split(), "--threads", 1, "--time-limit", LIMIT) for name in names}
         statuses = [run.status for run in runs.values()]
         undecided = ", ".join(f"`{name}`" for name, run in runs.items() if run.status not in (0, 1, 2)) or "0"
         slowest = max(runs, key=lambda name: runs[name].cpu)

@@ -1,17 +1,18 @@
 //! An adapter that has been opened, and the compiling of a plan for it.
 
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, mpsc};
 
 use loshu::front::device::{Blueprint, Device, Executor};
 use loshu::{Error, ErrorKind, Monitor, Result};
 
 use crate::adapters::{Adapter, FEATURES, adapters};
-use crate::dispatches::{self, BETWEEN_LOOKS, Pace, Pipeline, stop_if_asked};
+use crate::dispatches::{self, BETWEEN_LOOKS, Pace, Pipeline, Turns, stop_if_asked};
 use crate::faults::{Faults, failure};
 use crate::shader::{Shader, Worker};
 
-/// The bytes of a worker's stacks that are kept in workgroup memory. With more, few workers would fit on a card at once.
-const MOST_CACHED_BYTES: u32 = 24 << 10;
+/// The bytes of a worker's stacks that are kept in workgroup memory. A large card has some 200 KiB for each of its units,
+/// which needs about twenty workers to stay busy.
+const MOST_CACHED_BYTES: u32 = 10 << 10;
 /// A load ends with workers idle while others finish their last few roots, so each should get many.
 const ROOTS_A_WORKER: usize = 64;
 
@@ -24,8 +25,7 @@ pub struct Gpu {
     pub(crate) faults: Faults,
     pub(crate) worker: Worker,
     pub(crate) pace: Pace,
-    /// Held while a load is counted, so that the time of a dispatch is its own.
-    pub(crate) turn: Arc<Mutex<()>>,
+    pub(crate) turns: Arc<Turns>,
 }
 
 impl Gpu {
@@ -72,7 +72,7 @@ impl Gpu {
             device,
             queue,
             pace: Pace::USUAL,
-            turn: Arc::default(),
+            turns: Arc::default(),
         })
     }
 
@@ -107,7 +107,7 @@ impl Device for Gpu {
         std::thread::spawn(move || sender.send(gpu.faults.watching(|| Ok(gpu.pipeline(&source)))));
         loop {
             match receiver.recv_timeout(BETWEEN_LOOKS) {
-                Ok(compiled) => return Ok(Box::new(Pipeline { gpu: self, compiled: compiled?, shader })),
+                Ok(compiled) => return Ok(Box::new(Pipeline::new(self, compiled?, shader))),
                 Err(mpsc::RecvTimeoutError::Timeout) => stop_if_asked(monitor)?,
                 Err(mpsc::RecvTimeoutError::Disconnected) => return Err(failure("its driver gave no answer")),
             }

@@ -12,12 +12,12 @@ choice! {
         Batch = "batch",
         /// Backtracking with bounds, for every puzzle.
         General = "general",
-        /// Backtracking that learns from its dead ends, for puzzles with few solutions that are hard to find.
-        Learning = "learning",
         /// Counts a figure with few, long lines by choosing each as a set of values, or by a table of what they need.
         Sets = "sets",
         /// Swaps values until no line is off. It finds one solution of a large figure, and cannot count or list.
         Anneal = "anneal",
+        /// Backtracking that learns from its dead ends, for puzzles with few solutions that are hard to find.
+        Learning = "learning",
     }
 }
 

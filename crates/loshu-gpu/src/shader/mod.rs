@@ -15,13 +15,15 @@ use stacks::Stacks;
 use text::{Text, joined};
 
 /// The words of a report that come before the workers' marks.
-pub const REPORT_WORDS: usize = 2;
+pub const REPORT_WORDS: usize = 3;
+/// Between rounds of so many steps a worker looks whether its dispatch has ended.
+const STEPS_A_ROUND: u32 = 64;
 
-/// What a worker says at the end of a dispatch.
+/// What a worker says at the end of a dispatch: whether it has nodes left on its stacks.
 #[derive(Clone, Copy)]
 pub enum Mark {
-    Busy = 0,
-    Idle = 1,
+    Idle = 0,
+    Busy = 1,
 }
 
 impl Mark {
@@ -44,13 +46,18 @@ pub struct Shader {
     pub tables: Vec<u32>,
     /// The words that each worker keeps from one dispatch to the next.
     pub home_words: usize,
+    /// A worker takes a root with as many of its values at a time as it has lanes.
+    pub handfuls_a_root: u32,
 }
 
 impl Shader {
     pub fn new(blueprint: &Blueprint, worker: Worker) -> Self {
         let (mut text, stacks) = (Text::new(blueprint.widths), Stacks::new(blueprint, worker));
-        // After the stacks come their lengths, and whether the roots are over.
-        let home_words = (stacks.words + blueprint.levels.len() + 1).next_multiple_of(worker.lanes);
+        // After the stacks come their lengths.
+        let home_words = (stacks.words + blueprint.levels.len()).next_multiple_of(worker.lanes);
+        let handfuls_a_root = blueprint.widths.set as u32 * u32::BITS / worker.lanes as u32;
+        text.line(format!("const HANDFULS_A_ROOT = {handfuls_a_root}u;"));
+        text.line(format!("const STEPS_A_ROUND = {STEPS_A_ROUND}u;"));
         text.line(format!("const LANES = {}u;", worker.lanes));
         text.line(format!("const CACHED_WORDS = {}u;", stacks.cached_words));
         text.line(format!("const HOME_WORDS = {home_words}u;"));
@@ -64,8 +71,7 @@ impl Shader {
         });
         write_sets(&mut text, blueprint);
         write_values(&mut text, blueprint);
-        write_lengths(&mut text, &stacks);
-        write_push_root(&mut text, blueprint, &stacks);
+        write_lengths(&mut text, &stacks, blueprint.levels.len());
         text.line("fn step_at(level: u32) { switch level {");
         for depth in 0..blueprint.levels.len() {
             text.line(format!("case {depth}u: {{ step{depth}(); }}"));
@@ -74,7 +80,7 @@ impl Shader {
         for depth in 0..blueprint.levels.len() {
             step::write(&mut text, blueprint, &stacks, depth);
         }
-        Self { source: text.source, tables: text.tables, home_words }
+        Self { source: text.source, tables: text.tables, home_words, handfuls_a_root }
     }
 }
 
@@ -110,30 +116,27 @@ fn write_values(text: &mut Text, blueprint: &Blueprint) {
 }
 
 /// The lengths of the stacks are variables of their own, since an array of them would not stay in registers.
-fn write_lengths(text: &mut Text, stacks: &Stacks) {
-    let levels = stacks.of.len();
-    let stored = |index: usize| format!("homes[home + {}u]", stacks.words + index);
-    for depth in 0..levels {
+fn write_lengths(text: &mut Text, stacks: &Stacks, levels: usize) {
+    let stored = |depth: usize| format!("homes[home + {}u]", stacks.words + depth);
+    for depth in 1..levels {
         text.line(format!("var<private> length{depth}: u32;"));
     }
     text.line("fn load_lengths() {");
-    for depth in 0..levels {
-        text.line(format!("length{depth} = {}; note_length({depth}u, length{depth});", stored(depth)));
+    for depth in 1..levels {
+        text.line(format!(
+            "length{depth} = subgroupBroadcastFirst({}); note_length({depth}u, length{depth});",
+            stored(depth)
+        ));
     }
-    text.line(format!("roots_are_over = {} != 0u; }}", stored(levels)));
+    text.line("}");
     text.line("fn store_lengths() { if lane == 0u {");
-    for depth in 0..levels {
+    for depth in 1..levels {
         text.line(format!("{} = length{depth};", stored(depth)));
     }
-    text.line(format!("{} = u32(roots_are_over); }} }}", stored(levels)));
-}
-
-/// Puts a root on the first stack, which is empty.
-fn write_push_root(text: &mut Text, blueprint: &Blueprint, stacks: &Stacks) {
-    let (stack, words) = (stacks.of[0], blueprint.widths.of_node(&blueprint.levels[0]));
-    text.line("fn push_root(root: u32) { if lane == 0u {");
-    for word in 0..words {
-        text.line(format!("{} = roots[root * {words}u + {word}u];", stack.word(word, "0u")));
+    text.line("} }");
+    text.line("fn shallowest_waiting() -> u32 {");
+    for depth in 1..levels {
+        text.line(format!("if length{depth} > 0u {{ return {depth}u; }}"));
     }
-    text.line(format!("}} {} length0 = 1u; note_length(0u, 1u); }}", stack.barrier()));
+    text.line("return NO_LEVEL; }");
 }

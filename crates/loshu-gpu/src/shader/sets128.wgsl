@@ -17,6 +17,10 @@ fn down(values: Set, by: i32) -> Set {
     return Set(low, down_64(values.y, by));
 }
 
+fn shifted(values: Set, k: i32) -> Set {
+    return down(values, k) | up(values, -k);
+}
+
 fn reversed(values: Set) -> Set {
     return Set(reversed_64(values.y), reversed_64(values.x));
 }

@@ -12,8 +12,10 @@ fn up(values: Set, by: i32) -> Set {
     return select(0u, values << u32(by), u32(by) < 32u);
 }
 
-fn down(values: Set, by: i32) -> Set {
-    return select(0u, values >> u32(by), u32(by) < 32u);
+// The x for which k + x is in the set. One shift of a double word serves both signs.
+fn shifted(values: Set, k: i32) -> Set {
+    let by = u32(k + 32);
+    return select(0u, u32(joined(0u, values) >> by), by < 64u);
 }
 
 fn reversed(values: Set) -> Set {

@@ -11,8 +11,9 @@ fn up(values: Set, by: i32) -> Set {
     return up_64(values, by);
 }
 
-fn down(values: Set, by: i32) -> Set {
-    return down_64(values, by);
+fn shifted(values: Set, k: i32) -> Set {
+    let by = u32(abs(k));
+    return select(0lu, select(values << by, values >> by, k >= 0), by < 64u);
 }
 
 fn reversed(values: Set) -> Set {

@@ -12,11 +12,12 @@ pub struct Stack {
     /// The place of its first word, in the cache and in the worker's home alike.
     start: usize,
     capacity: usize,
-    is_cached: bool,
+    pub is_cached: bool,
 }
 
 pub struct Stacks {
-    pub of: Vec<Stack>,
+    /// The deepest first. The first level has none, since its nodes are the roots.
+    stacks: Vec<Stack>,
     /// These come first. An array cannot be empty, so there is a word for each lane at the least.
     pub cached_words: usize,
     pub words: usize,
@@ -25,18 +26,21 @@ pub struct Stacks {
 impl Stacks {
     pub fn new(blueprint: &Blueprint, worker: Worker) -> Self {
         let capacity = 2 * worker.lanes;
-        let (mut of, mut cached_words, mut words) = (Vec::new(), worker.lanes, worker.lanes);
-        for level in blueprint.levels.iter().rev() {
+        let (mut stacks, mut cached_words, mut words) = (Vec::new(), worker.lanes, worker.lanes);
+        for level in blueprint.levels[1..].iter().rev() {
             let start = words;
             words += capacity * blueprint.widths.of_node(level);
             let is_cached = words <= worker.cached_words;
             if is_cached {
                 cached_words = words;
             }
-            of.push(Stack { start, capacity, is_cached });
+            stacks.push(Stack { start, capacity, is_cached });
         }
-        of.reverse();
-        Self { of, cached_words, words }
+        Self { stacks, cached_words, words }
+    }
+
+    pub fn at(&self, depth: usize) -> Stack {
+        self.stacks[self.stacks.len() - depth]
     }
 }
 

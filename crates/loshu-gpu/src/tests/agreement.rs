@@ -105,9 +105,9 @@ fn the_random_puzzles_meet_every_kind_of_pass_and_give_valid_shaders() {
 #[ignore = "needs an adapter"]
 fn random_puzzles_have_the_count_of_the_general_engine() {
     let usual = Gpu::best().unwrap();
-    // This one has only the last stack or two in its cache, and must store them all after every few steps.
+    // This one has only the last stack or two in its cache, and must store them all after every round.
     let worker = Worker { cached_words: 16 * usual.worker.lanes, ..usual.worker };
-    let cramped = Gpu { worker, pace: Pace { least: 7, most: 50 }, ..usual.clone() };
+    let cramped = Gpu { worker, pace: Pace { least: 1, most: 1 }, ..usual.clone() };
     let mut with_solutions = 0;
     for ((puzzle, advice), gpu) in sample(PUZZLES).into_iter().zip([usual, cramped].iter().cycle()) {
         let Some(plan) = advised(&puzzle.search(), &advice) else { continue };

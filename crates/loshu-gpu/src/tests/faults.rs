@@ -76,7 +76,7 @@ fn after_a_miscount_or_a_lost_device_the_cpu_finishes_the_checkpoint_rightly() {
 #[ignore = "needs Mesa's software driver"]
 fn a_loop_that_the_driver_cuts_short_is_an_error() {
     let software = crate::adapters().into_iter().find(|adapter| adapter.is_software()).unwrap();
-    let unbounded = Gpu { pace: Pace { least: 1 << 30, most: 1 << 30 }, ..Gpu::open(&software).unwrap() };
+    let unbounded = Gpu { pace: Pace { least: 1 << 24, most: 1 << 24 }, ..Gpu::open(&software).unwrap() };
     let error = Puzzle::builtin("star:13").unwrap().search().device(unbounded).count().unwrap_err();
     assert!(error.message().contains("workers did not finish"), "{error}");
 }

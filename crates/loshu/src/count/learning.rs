@@ -18,6 +18,7 @@ const DECAY: f64 = 0.95;
 const HIGHEST_BUMP: f64 = 1e100;
 /// A first value is the nearest to its aim of so many random ones.
 const TRIES: usize = 4;
+const MOST_SHARING_CELLS: usize = 200;
 const WIDEST_QUANTITY: Int = 256;
 const WORK_A_CHOICE: Work = 20;
 
@@ -49,6 +50,12 @@ pub(crate) struct Learning {
     runs: u64,
     dead_ends_left: u64,
     random: Random,
+}
+
+/// Whether it is worth a turn. Among many cells that share a pool, each choice narrows them all, and nogoods say little.
+pub(crate) fn suits(model: &Model) -> bool {
+    let open_cells = model.domains[..model.cells].iter().filter(|domain| domain.only().is_none()).count();
+    (model.repeats || open_cells <= MOST_SHARING_CELLS) && uses("learning")
 }
 
 /// The model made ready for [`Learning`]. If narrowing its bounds refutes it, the search sees that again at once.
@@ -115,7 +122,9 @@ impl Learning {
             // Its size is dear to count, and is at least 2, so its score is at most its activity.
             if best.is_none_or(|(_, most)| activity > most) {
                 let score = if self.manner.minds_size { 2.0 * activity / store.size(var) as f64 } else { activity };
-                best = best.filter(|&(_, most)| most >= score).or(Some((var, score)));
+                if best.is_none_or(|(_, most)| score > most) {
+                    best = Some((var, score));
+                }
             }
         }
         best.map(|(var, _)| var)

@@ -3,7 +3,7 @@
 //! A device needs far more work at once than a unit has, so the roots of many units travel together as a load. The
 //! processor counts a seeded sample of each load's roots again, and a unit is reported only once its loads have passed.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::batch::{self, BatchWalk, Blueprint, Device, Executor, Load, Program};
 use super::units::Piece;
@@ -12,10 +12,13 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Int, Var};
 use crate::monitor::Monitor;
 use crate::random::Random;
+use crate::threads::lock;
 use crate::walk::{SLICE, Step, Tally};
 
-/// The mean price of a root, in nanoseconds, at the most. Dearer roots would leave most of a device idle while the last
-/// of them are finished, and making far cheaper ones would keep it waiting for the processor.
+/// The mean price of a root, in nanoseconds, is at most a figure between these, at which its piece fills half a load. Dearer
+/// roots would leave most of a device idle while the last of them are finished, and making far cheaper ones would keep it
+/// waiting for the processor.
+const CHEAPEST_ROOT: f64 = 5e4;
 const DEAREST_ROOT: f64 = 5e5;
 /// The depth of the roots is chosen on so many units, most of which may be empty, and on at most so many roots.
 const SAMPLED_UNITS: u64 = 256;
@@ -32,11 +35,25 @@ struct LoadedUnit {
     solutions: u128,
 }
 
+/// One piece on its way to a device. Several threads may feed it, and the first of them compiles it.
+pub(crate) struct Offload<'a> {
+    device: &'a dyn Device,
+    piece: &'a Piece,
+    compiled: OnceLock<Result<Compiled<'a>>>,
+    numbers: Mutex<Box<dyn Iterator<Item = u64> + Send + 'a>>,
+}
+
+struct Compiled<'a> {
+    /// That of the roots.
+    depth: usize,
+    executor: Box<dyn Executor + 'a>,
+}
+
 /// Fills a load with the roots of one piece, again and again.
 struct Feeder<'a> {
     program: &'a Arc<Program>,
     depth: usize,
-    executor: Box<dyn Executor + 'a>,
+    executor: &'a dyn Executor,
     load: Load,
     units: Vec<LoadedUnit>,
     random: Random,
@@ -62,45 +79,60 @@ pub(crate) fn stays_on_cpu(monitor: &dyn Monitor, why: &str) {
     monitor.notice(&format!("this count stays on the CPU: {why}"));
 }
 
-/// Counts the units that `piece` wants, and hands `counted` each tally with its number. A stop is an error.
-pub(crate) fn count(
-    device: &dyn Device,
-    piece: &Piece,
-    monitor: &dyn Monitor,
-    counted: &dyn Fn(u64, &Tally),
-) -> Result<()> {
-    let program = piece.counter.program().expect("only a piece with a program is sent to a device");
-    let mut walk = batch::start(program, &piece.fixed(0));
-    let depth = depth_of_roots(piece, program.branches().len(), &mut *walk, monitor)?;
-    monitor.note(&|| format!("the GPU takes a case from branch {} of {} on", depth + 1, program.branches().len()));
-    let blueprint = Blueprint::new(program, depth);
-    let mut feeder = Feeder {
-        program,
-        depth,
-        executor: device.compile(&blueprint, monitor)?,
-        load: Load::new(&blueprint),
-        units: Vec::new(),
-        random: Random::new(0),
-        monitor,
-        counted,
-    };
-    for number in piece.wanted.iter().cloned().flatten() {
-        feeder.take(
-            LoadedUnit { number, fixed: piece.fixed(number), solutions: 0 },
-            &mut *walk,
-            device.roots_wanted(),
-        )?;
+impl<'a> Offload<'a> {
+    pub fn new(device: &'a dyn Device, piece: &'a Piece) -> Self {
+        let numbers = Mutex::new(Box::new(piece.wanted.iter().cloned().flatten()) as _);
+        Self { device, piece, compiled: OnceLock::new(), numbers }
     }
-    feeder.send()?;
-    feeder.report();
-    Ok(())
+
+    /// Counts units until none is left, and hands `counted` each tally with its number. A stop is an error.
+    pub fn feed(&self, monitor: &dyn Monitor, counted: &dyn Fn(u64, &Tally)) -> Result<()> {
+        let next = || lock(&self.numbers).next();
+        let Some(first) = next() else { return Ok(()) };
+        let program = self.piece.counter.program().expect("only a piece with a program is sent to a device");
+        let mut walk = batch::start(program, &self.piece.fixed(first));
+        let compiled = self.compiled.get_or_init(|| self.compile(program, &mut *walk, monitor));
+        let Compiled { depth, executor } = compiled.as_ref().map_err(Error::clone)?;
+        let mut feeder = Feeder {
+            program,
+            depth: *depth,
+            executor: &**executor,
+            load: Load::new(&Blueprint::new(program, *depth)),
+            units: Vec::new(),
+            random: Random::new(first),
+            monitor,
+            counted,
+        };
+        for number in std::iter::once(first).chain(std::iter::from_fn(next)) {
+            let unit = LoadedUnit { number, fixed: self.piece.fixed(number), solutions: 0 };
+            feeder.take(unit, &mut *walk, self.device.roots_wanted())?;
+        }
+        feeder.send()?;
+        feeder.report();
+        Ok(())
+    }
+
+    fn compile(&self, program: &Program, walk: &mut dyn BatchWalk, monitor: &dyn Monitor) -> Result<Compiled<'a>> {
+        let half_a_load = self.device.roots_wanted().div_ceil(2) as f64;
+        let root_price = (self.piece.price_of_wanted() / half_a_load).clamp(CHEAPEST_ROOT, DEAREST_ROOT);
+        let levels = program.branches().len();
+        let depth = depth_of_roots(self.piece, levels, root_price, walk, monitor)?;
+        monitor.note(&|| format!("the GPU takes a case from branch {} of {levels} on", depth + 1));
+        Ok(Compiled { depth, executor: self.device.compile(&Blueprint::new(program, depth), monitor)? })
+    }
 }
 
-/// The least depth at which roots are cheap enough, or else that with the most of them.
-fn depth_of_roots(piece: &Piece, levels: usize, walk: &mut dyn BatchWalk, monitor: &dyn Monitor) -> Result<usize> {
+/// The least depth at which the mean root costs no more than `root_price`, or else that with the most roots.
+fn depth_of_roots(
+    piece: &Piece,
+    levels: usize,
+    root_price: f64,
+    walk: &mut dyn BatchWalk,
+    monitor: &dyn Monitor,
+) -> Result<usize> {
     let units = piece.units().min(SAMPLED_UNITS);
     let price = piece.mean_price() * units as f64;
-    let wanted = (price / DEAREST_ROOT).min(MOST_SAMPLED_ROOTS) as usize;
+    let wanted = (price / root_price).min(MOST_SAMPLED_ROOTS) as usize;
     // A device takes only so many levels.
     let shallowest = levels.saturating_sub(Blueprint::MOST_LEVELS);
     let (mut widest, mut most) = (shallowest, 0);

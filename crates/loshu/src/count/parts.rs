@@ -19,6 +19,8 @@ use crate::walk::{SLICE, Work};
 const MOST_CELLS: usize = 2_000;
 /// A count that has not fallen apart anywhere after this much work is given up.
 const WORK_TO_FIRST_SPLIT: Work = 10 * SLICE;
+/// What it takes to choose a cell, for each variable of its part.
+const WORK_A_VARIABLE: Work = 20;
 
 struct Parts<'a> {
     tree: Tree,
@@ -62,7 +64,9 @@ impl Parts<'_> {
                 }
                 next += 1;
             }
-            parts.extend((!part.is_empty()).then_some(part));
+            if !part.is_empty() {
+                parts.push(part);
+            }
         }
         parts.sort_by_key(Vec::len);
         parts
@@ -95,7 +99,7 @@ impl Parts<'_> {
         let (values, depth, mut total) = (store.values(cell).collect_vec(), self.tree.depth(), BigUint::ZERO);
         for value in values {
             self.tree.assume(Choice::Between(cell, value, value));
-            self.spend(20 * part.len() as Work)?;
+            self.spend(WORK_A_VARIABLE * part.len() as Work)?;
             total += self.count_all(part)?;
             self.tree.undo(depth);
         }

@@ -17,6 +17,9 @@ pub(crate) const FLOWING: usize = if cfg!(test) { 12 } else { 1_000 };
 /// that on small puzzles.
 const TURN: Work = if cfg!(test) { 300 } else { SLICE / 2 };
 
+/// `learning` is the slower once solutions are many, so it is left alone only after so many values have been remembered.
+const MOST_REMEMBERED: usize = FLOWING * FLOWING;
+
 pub(super) struct Race {
     /// The one whose turn it is comes first.
     walks: Vec<Runner>,
@@ -31,13 +34,15 @@ pub(super) struct Race {
 struct Runner {
     walk: Box<dyn Walk>,
     turn: Work,
-    solutions: usize,
+    is_plain: bool,
+    /// After so many more solutions it goes on alone.
+    solutions_left: usize,
 }
 
 impl Race {
     /// `plain` must visit the solutions of `model` that have the values `fixed`.
     pub fn new(plain: Box<dyn Walk>, model: &Arc<Model>, fixed: &[(Var, Int)]) -> Self {
-        let walks = vec![Runner { walk: plain, turn: TURN, solutions: 0 }];
+        let walks = vec![Runner { walk: plain, turn: TURN, is_plain: true, solutions_left: FLOWING }];
         let (waiting, fixed) = (Some(model.clone()), fixed.to_vec());
         Self { walks, waiting, fixed, cells: model.cells, seen: FxHashSet::default(), work_left: TURN }
     }
@@ -45,7 +50,8 @@ impl Race {
     fn pass_turn(&mut self) {
         if let Some(model) = self.waiting.take() {
             let walk = Box::new(Learning::new(&learning::network(model.with(&self.fixed)), &[], 0));
-            self.walks.push(Runner { walk, turn: 2 * TURN, solutions: 0 });
+            let solutions_left = FLOWING.max(MOST_REMEMBERED / self.cells.max(1));
+            self.walks.push(Runner { walk, turn: 2 * TURN, is_plain: false, solutions_left });
         }
         self.walks.rotate_left(1);
         self.work_left = self.walks[0].turn;
@@ -54,9 +60,9 @@ impl Race {
     /// Whether the solution that was just found has not been given before.
     fn is_new(&mut self) -> bool {
         let runner = &mut self.walks[0];
-        runner.solutions += 1;
+        runner.solutions_left = runner.solutions_left.saturating_sub(1);
         let cells = &runner.walk.values()[..self.cells];
-        if runner.solutions < FLOWING {
+        if runner.solutions_left > 0 {
             return self.seen.insert(cells.to_vec());
         }
         let is_new = !self.seen.remove(cells);
@@ -81,7 +87,9 @@ impl Walk for Race {
             (*budget, self.work_left) = (*budget - spent, self.work_left - spent);
             match step {
                 Step::Found if self.is_new() => {
-                    self.work_left = self.walks[0].turn;
+                    if self.walks[0].is_plain {
+                        self.work_left = TURN;
+                    }
                     return step;
                 }
                 Step::Found | Step::Paused => {}

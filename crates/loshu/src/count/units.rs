@@ -123,6 +123,11 @@ impl Piece {
         self.priced.nanoseconds / self.units() as f64
     }
 
+    /// The nanoseconds that the wanted units take.
+    pub fn price_of_wanted(&self) -> f64 {
+        self.mean_price() * self.units_wanted() as f64
+    }
+
     pub fn units(&self) -> u64 {
         self.split.units().strict_mul(self.counter.line_sets().map_or(1, LineSets::parts))
     }

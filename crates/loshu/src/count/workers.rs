@@ -2,8 +2,10 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use itertools::Itertools;
+
 use super::batch::Device;
-use super::offload;
+use super::offload::{self, Offload};
 use super::select::PricedCase;
 use super::units::{Piece, Split};
 use crate::error::{Error, ErrorKind, Result};
@@ -15,6 +17,10 @@ use crate::walk::Tally;
 const WORTH_THREADS: f64 = 1e6;
 /// Each thread that feeds a device holds a load, which takes some megabytes and is lost at a stop.
 const MOST_FEEDERS: usize = 16;
+/// So many threads may feed one piece: two whose loads are on the device, and one that fills the next.
+const FEEDERS_A_PIECE: u64 = 3;
+/// A piece of fewer nanoseconds is counted sooner than a driver compiles a shader for it.
+const WORTH_COMPILING: f64 = 1e8;
 
 /// Who counts units, and with what.
 #[derive(Clone, Copy)]
@@ -29,10 +35,6 @@ pub(crate) struct Workers<'a> {
 
 /// Takes the tally of a unit, with the index of its piece and its number.
 type Enter<'a> = &'a (dyn Fn(usize, u64, &Tally) + Sync);
-
-fn nanoseconds(piece: &Piece) -> f64 {
-    piece.mean_price() * piece.units_wanted() as f64
-}
 
 impl Workers<'_> {
     /// Counts every unit of every case.
@@ -57,7 +59,7 @@ impl Workers<'_> {
         counted: impl FnMut(usize, u64, &Tally) + Send,
     ) -> Result<bool> {
         self.monitor.stage(Stage::Counting);
-        let whole = pieces.iter().map(nanoseconds).sum::<f64>().max(1.0);
+        let whole = pieces.iter().map(Piece::price_of_wanted).sum::<f64>().max(1.0);
         let ledger = Mutex::new((counted, done));
         let enter = |at: usize, number: u64, tally: &Tally| {
             let (counted, progress) = &mut *threads::lock(&ledger);
@@ -65,19 +67,27 @@ impl Workers<'_> {
             *progress += (1.0 - done) * pieces[at].mean_price() / whole;
             self.monitor.progress(*progress);
         };
-        let is_sent = |&at: &usize| self.device.is_some() && offload::takes(&pieces[at], self.monitor);
-        let (sent, left): (Vec<_>, Vec<_>) = (0..pieces.len()).partition(is_sent);
+        let sent = if self.device.is_some() { self.worth_sending(pieces) } else { Vec::new() };
+        let left = (0..pieces.len()).filter(|at| !sent.contains(at)).collect_vec();
         match self.device.map_or(Ok(()), |device| self.on_device(device, pieces, &sent, &enter)) {
             Err(error) if error.kind() == ErrorKind::Stopped => Ok(false),
             outcome => outcome.map(|()| self.on_threads(pieces, &left, &enter)),
         }
     }
 
+    /// The pieces for a device, with the dearest first. That one always goes, since the device was asked for.
+    fn worth_sending(self, pieces: &[Piece]) -> Vec<usize> {
+        let price = |at: usize| pieces[at].price_of_wanted();
+        let taken = (0..pieces.len()).filter(|&at| offload::takes(&pieces[at], self.monitor));
+        let by_price = taken.sorted_by(|&a, &b| price(b).total_cmp(&price(a))).enumerate();
+        by_price.take_while(|&(place, at)| place == 0 || price(at) > WORTH_COMPILING).map(|(_, at)| at).collect()
+    }
+
     /// Each thread takes one unit at a time, of the pieces that are `chosen`.
     fn on_threads(self, pieces: &[Piece], chosen: &[usize], enter: Enter) -> bool {
         let units = chosen.iter().flat_map(|&at| pieces[at].wanted.iter().cloned().flatten().map(move |own| (at, own)));
         let (units, all) = (Mutex::new(units), chosen.iter().map(|&at| pieces[at].units_wanted()).sum());
-        let (price, quiet) = (chosen.iter().map(|&at| nanoseconds(&pieces[at])).sum::<f64>(), Quiet(self.monitor));
+        let (price, quiet) = (chosen.iter().map(|&at| pieces[at].price_of_wanted()).sum::<f64>(), Quiet(self.monitor));
         threads::share(if price < WORTH_THREADS { 1 } else { self.threads }, all, |_| {
             if self.monitor.should_stop() {
                 return false;
@@ -92,12 +102,14 @@ impl Workers<'_> {
         })
     }
 
-    /// Each thread takes one piece at a time, so that one compiles or makes roots while the device counts for another.
+    /// Each thread feeds one piece at a time, so that it compiles or makes roots while the device counts for another.
+    /// Once all are begun, threads join those that are not done.
     fn on_device(self, device: &dyn Device, pieces: &[Piece], chosen: &[usize], enter: Enter) -> Result<()> {
         let team = Team { whole: self.monitor, first_error: OnceLock::new() };
-        threads::share(self.threads.min(MOST_FEEDERS), chosen.len() as u64, |task| {
-            let at = chosen[task as usize];
-            let outcome = offload::count(device, &pieces[at], &team, &|number, tally| enter(at, number, tally));
+        let offloads = chosen.iter().map(|&at| (at, Offload::new(device, &pieces[at]))).collect_vec();
+        threads::share(self.threads.min(MOST_FEEDERS), FEEDERS_A_PIECE * offloads.len() as u64, |task| {
+            let (at, offload) = &offloads[task as usize % offloads.len()];
+            let outcome = offload.feed(&team, &|number, tally| enter(*at, number, tally));
             outcome.map_err(|error| team.first_error.set(error)).is_ok()
         });
         team.first_error.into_inner().map_or(Ok(()), Err)

@@ -10,6 +10,7 @@ use super::Finding;
 use super::descent::Descent;
 use super::first::{Finder, first};
 use crate::analysis::{Analysis, UsablePool};
+use crate::count::learning;
 use crate::error::Result;
 use crate::model::Ceiling;
 use crate::monitor::Quiet;
@@ -23,8 +24,9 @@ use crate::walk::{SLICE, Work};
 
 /// Where the aims stand on the way from the bound down to the record.
 const SHARES_IN_EIGHTHS: [i64; 4] = [0, 8, 4, 1];
-/// The attempts together get so many times the work of the descent.
-const ATTEMPTS_TO_DESCENT: Work = 2;
+/// The descent's share of the work, in quarters. Nogoods gain less on a linear model, and the other searches more.
+const DESCENT_IF_LINEAR: Work = 1;
+const DESCENT_OTHERWISE: Work = 3;
 /// About the work of setting up a search, for each variable of its model.
 const WORK_A_VARIABLE: Work = 3_000;
 
@@ -92,19 +94,20 @@ pub(crate) fn improve_finite(search: &Search, objective: &Expression, best: &mut
         winner: None,
     };
     closing.reason_down(&record)?;
-    let may_descend = search.options.engine.is_none() && uses("descent");
-    let (mut descent, mut descended) = (None, 0);
+    let may_descend = search.options.engine.is_none() && learning::suits(&model) && uses("descent");
+    // An objective may be too large for a variable of its own.
+    let mut descent =
+        best.solution.as_ref().filter(|_| may_descend).and_then(|own| Descent::new(&model, objective, own).ok());
+    let quarters = if model.is_linear() { DESCENT_IF_LINEAR } else { DESCENT_OTHERWISE };
+    let mut descended = 0;
     while record < closing.bound {
         best.bound = Some(closing.bound.clone());
         (best.report)(&record, &closing.bound);
         monitor.check()?;
         let solution = best.solution.as_mut().expect("there is a record");
-        let better = if may_descend && descended * ATTEMPTS_TO_DESCENT < closing.work.iter().sum() {
+        let is_descents_turn = descended * (4 - quarters) < quarters * closing.work.iter().sum::<Work>();
+        let better = if let Some(descent) = descent.as_mut().filter(|_| is_descents_turn) {
             descended += SLICE;
-            let descent = match &mut descent {
-                Some(descent) => descent,
-                None => descent.insert(Descent::new(&model, objective, solution)?),
-            };
             match descent.advance(SLICE) {
                 Finding::Found(better) => Some(better),
                 Finding::None => return Ok(()),

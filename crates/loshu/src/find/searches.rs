@@ -90,7 +90,7 @@ fn only(engine: Engine, model: &Model) -> Result<Member> {
         Engine::Naive => |start| every(Engine::Naive, start),
         Engine::Batch => |start| every(Engine::Batch, start),
         Engine::General => |start| every(Engine::General, start),
-        Engine::Learning => learning,
+        Engine::Learning => learning_anyway,
         Engine::Anneal => |start| {
             let penalty = if anneal::has_plain_sums(start.model) { Penalty::Square } else { Penalty::Absolute };
             // With nothing to swap it does not start, and `general` gives the answer at once.
@@ -134,11 +134,15 @@ fn weighted(start: Start) -> Started {
 }
 
 fn learning(start: Start) -> Started {
+    if learning::suits(start.model) { learning_anyway(start) } else { Ok(None) }
+}
+
+fn learning_anyway(start: Start) -> Started {
     Ok(Some(boxed(Learning::new(&learning::network(start.model.clone()), &[], start.seed))))
 }
 
 fn learning_by_classes(start: Start) -> Started {
-    if start.analysis.free_group(start.monitor)?.generators.is_empty() {
+    if !learning::suits(start.model) || start.analysis.free_group(start.monitor)?.generators.is_empty() {
         return Ok(None);
     }
     learning(Start { model: &by_classes(start)?, ..start })

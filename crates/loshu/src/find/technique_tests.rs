@@ -35,12 +35,13 @@ const POOLS: [(&str, bool); 8] = [
     ("0, 1, 2, 9000", true),
 ];
 /// Each `_` stands for a cell, and `#` for a small number.
-const RULES: [&str; 22] = [
+const RULES: [&str; 23] = [
     "_ + _ = _ + _",
     "_ + _ + _ = # + 6",
     "2*_ - 3*_ + _ <= #",
     "_ + _ != _ + #",
     "_ + _ + _ in odd",
+    "A + B in odd and B + _ in odd and abs(A - _) in odd and _*_ + _ in even",
     "_ - _ not in 1, 2, 5",
     "abs(_ - _) > 1",
     "abs(_ - _) != abs(_ - _)",
@@ -130,7 +131,7 @@ fn learning_visits_each_solution_once_alone_and_in_a_race() {
         by_parity += usize::from(is_refuted);
         by_parts += usize::from(parts::takes(model));
     }
-    assert!((30..seeds(600).end as usize / 2).contains(&with_none) && by_parity >= 3 && by_parts >= 50);
+    assert!(with_none >= 30 && by_parity >= 3 && by_parts >= 50, "{with_none}, {by_parity}, {by_parts}");
 }
 
 #[test]

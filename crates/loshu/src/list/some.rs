@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::classes::{Solutions, smallest};
+use crate::count::learning;
 use crate::count::race::FLOWING;
 use crate::error::Result;
 use crate::find::first::Finder;
@@ -14,6 +15,8 @@ use crate::walk::{SLICE, Work};
 
 /// The slices that a list may go without a solution before other searches get turns too.
 const LISTS_HEAD_START: usize = 20;
+/// They get about as much work as the list, or so many times that if it does not learn, and so is unlikely to recover.
+const SHARE_OF_OTHERS: Work = 30;
 
 /// Hands `visit` up to `limit` classes of a puzzle whose pool is finite, until it returns false. True if those are all.
 pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution) -> bool) -> Result<bool> {
@@ -22,8 +25,9 @@ pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution
     search.monitor.stage(Stage::Searching);
     let (mut seen, mut listed, mut idle) = (HashSet::new(), 0, 0);
     let (mut given, mut finder) = (0, None::<Finder>);
-    // The list's work while it had no solution to show, by which that of the other searches is measured out.
-    let mut stalled: Work = 0;
+    // The work that the other searches have earned while the list had no solution to show.
+    let mut earned: Work = 0;
+    let share = if learning::suits(model) { SLICE } else { SHARE_OF_OTHERS * SLICE };
     while given < limit {
         search.monitor.check()?;
         let mut found = solutions.next_watched(&Glance);
@@ -31,8 +35,8 @@ pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution
             return Ok(true);
         }
         (listed, idle) = if found.is_some() { (listed + 1, 0) } else { (listed, idle + 1) };
-        stalled += if idle > LISTS_HEAD_START { SLICE } else { 0 };
-        if others.work < stalled / 2
+        earned += if idle > LISTS_HEAD_START { share } else { 0 };
+        if others.work < earned / 2
             && found.is_none()
             && listed < FLOWING
             && let Finding::Found(witness) = others.round(1, search.monitor)?
@@ -40,7 +44,7 @@ pub(crate) fn some(search: &Search, limit: usize, visit: &mut dyn FnMut(Solution
             found = Some(smallest(search, witness.solution)?);
         }
         // A wide pool, or a proof that there is none, is a matter for the whole portfolio.
-        if found.is_none() && given == 0 && finder.as_ref().map_or(0, |finder| finder.work) < stalled {
+        if found.is_none() && given == 0 && finder.as_ref().map_or(0, |finder| finder.work) < earned {
             let finder = match &mut finder {
                 Some(finder) => finder,
                 None => finder.insert(Finder::new(search, search.analysis.clone())?),

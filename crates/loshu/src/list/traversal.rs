@@ -44,8 +44,9 @@ pub(crate) struct Traversal<'a> {
 }
 
 /// Whether `learning` visits them all within `budget`, if the choice of the engine is free.
-fn has_few_solutions(search: &Search, model: &Model, mut budget: Work) -> bool {
+fn learning_finishes(search: &Search, model: &Model, mut budget: Work) -> bool {
     search.options.engine.is_none()
+        && learning::suits(model)
         && trial::visit(&mut Learning::new(&learning::network(model.clone()), &[], 0), &mut budget, search.monitor)
             .complete
 }
@@ -57,7 +58,7 @@ impl<'a> Traversal<'a> {
         let (model, budget) = (search.analysis.model(search.monitor)?, choice.trial_budget());
         let mut cases = choice.cases;
         if let Some(budget) = budget
-            && has_few_solutions(search, &model.with_rules(&group.breakers(Relation::Less))?, budget)
+            && learning_finishes(search, &model.with_rules(&group.breakers(Relation::Less))?, budget)
         {
             cases = search.clone().engine(Engine::Learning).selector().count(Purpose::Visit)?.cases;
         }
@@ -75,7 +76,7 @@ impl<'a> Traversal<'a> {
     pub fn plain(search: &Search, model: &'a Model) -> Result<Self> {
         let walker = search.selector().list(model)?;
         let is_large = model.domains[..model.cells].iter().filter(|domain| domain.only().is_none()).count() > FEW_CELLS;
-        let is_large = is_large && !has_few_solutions(search, model, SHORT_TRIAL);
+        let is_large = is_large && !learning_finishes(search, model, SHORT_TRIAL);
         let narrowed = tightened(model.clone());
         let split =
             Split::new(narrowed.as_ref().unwrap_or(model), &walker.splits(), |now, _| is_large && now < PLAIN_UNITS);

@@ -10,6 +10,9 @@ use num_integer::Integer;
 
 use super::{Affine, Constraint, Definition, Int, Model, Test, Var};
 
+/// Constraints are compared in pairs, which for so many takes about a millisecond.
+const MOST_COMPARED: usize = 150;
+
 /// Two or more weighted cells in lowest terms with the first weight positive, and what they were divided by.
 fn in_lowest_terms(cells: &[(Var, Int)]) -> Option<(Vec<(Var, Int)>, Int)> {
     let [(_, first), _, ..] = cells else { return None };
@@ -53,7 +56,35 @@ impl Model {
         let links: Vec<_> = self.constraints.iter().chain(&apart).filter_map(linked).collect();
         let spreads: Vec<_> = self.constraints.iter().filter_map(|constraint| self.spread(constraint)).collect();
         self.implied.extend(links.into_iter().chain(spreads));
+        self.implied.extend(self.cancellations());
         self
+    }
+
+    /// What is left of a constraint when an equation is taken from it or added, where that is shorter than either.
+    fn cancellations(&self) -> Vec<Constraint> {
+        let long = self.constraints.iter().filter(|own| own.terms.len() > 2).collect_vec();
+        if long.len() > MOST_COMPARED {
+            return Vec::new();
+        }
+        let mut shorter = Vec::new();
+        for (index, equation) in long.iter().enumerate().filter(|(_, own)| own.test == Test::Equal) {
+            let others = long.iter().enumerate().filter(|(at, own)| *at < index || own.test != Test::Equal);
+            for ((_, own), sign) in others.cartesian_product([1, -1]) {
+                let added = equation.terms.iter().map(|&(var, weight)| (var, sign * weight));
+                let merged = own
+                    .terms
+                    .iter()
+                    .copied()
+                    .merge(added)
+                    .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) });
+                let shortest = own.terms.len().min(equation.terms.len());
+                let terms = merged.filter(|&(_, weight)| weight != 0).take(shortest).collect_vec();
+                if terms.len() < shortest && self.reach(&terms).is_ok() && shorter.len() < long.len() {
+                    shorter.push(Constraint { terms, test: own.test, bound: own.bound + sign * equation.bound });
+                }
+            }
+        }
+        shorter
     }
 
     /// A variable as weighted earlier ones and a constant, if it is a plain total, and otherwise as itself.

@@ -10,17 +10,29 @@ use super::scale::Scale;
 use super::{Constraint, Definition, Demands, Domain, Int, Ints, Model, Progression, Test, Var};
 use crate::number::Number;
 
-/// A variable with more values than this is taken to have both kinds, and plenty of each.
-const MOST_COUNTED: usize = 10_000;
+/// A longer list of values is not gone through, and is taken to have plenty of both kinds.
+const LONGEST_LIST: usize = 10_000;
 
-/// How many of some values are even, and how many odd, unless they are too many to go through.
-fn even_and_odd(values: impl Iterator<Item = Int>) -> Option<[Int; 2]> {
-    let mut counts = [0; 2];
-    for (seen, value) in values.enumerate() {
-        (seen < MOST_COUNTED).then_some(())?;
-        counts[value.rem_euclid(2) as usize] += 1;
+/// At least as many as the even members of `set`, and as its odd ones.
+fn even_and_odd(set: &Ints) -> [Int; 2] {
+    if set.singles.len() + set.runs.len() > LONGEST_LIST {
+        return [set.size(); 2];
     }
-    Some(counts)
+    let mut counts = [0; 2];
+    let singles = set.singles.iter().map(|&value| Progression { first: value, step: 1, last: value });
+    for Progression { first, step, last } in singles.chain(set.runs.iter().copied()) {
+        let members = (last - first) / step + 1;
+        let others = if step % 2 == 0 { 0 } else { members / 2 };
+        counts[first.rem_euclid(2) as usize] += members - others;
+        counts[(first + 1).rem_euclid(2) as usize] += others;
+    }
+    counts
+}
+
+/// The same for the numbers from `low` to `high`.
+fn even_and_odd_between(low: Int, high: Int) -> [Int; 2] {
+    let runs = Vec::from_iter((low <= high).then_some(Progression { first: low, step: 1, last: high }));
+    even_and_odd(&Ints { singles: Vec::new(), runs })
 }
 
 #[derive(Default)]
@@ -54,11 +66,11 @@ impl Model {
         // To leave a demand out only lets more through.
         let Demands { domains, definitions: _, constraints: _, different } = self.demands();
         let mut own = Parities::default();
-        for (var, domain) in domains.iter().enumerate() {
-            let is_plain = var >= self.cells && domain.within.is_none() && domain.low < domain.high;
-            let [even, odd] =
-                if is_plain { None } else { even_and_odd(self.choices(var).take(MOST_COUNTED + 1)) }.unwrap_or([1, 1]);
-            own.domains.push(Domain { low: Int::from(even == 0), high: Int::from(odd > 0), within: None });
+        for domain in domains {
+            let of_range = even_and_odd_between(domain.low, domain.high);
+            let of_set = domain.within.as_deref().map_or(of_range, even_and_odd);
+            let [may_be_even, may_be_odd] = [0, 1].map(|kind| of_range[kind] > 0 && of_set[kind] > 0);
+            own.domains.push(Domain { low: Int::from(!may_be_even), high: Int::from(may_be_odd), within: None });
         }
         for Constraint { terms, bound, .. } in self.equations() {
             own.add_up(terms.iter().filter(|(_, weight)| weight % 2 != 0).map(|&(var, _)| var).collect(), *bound);
@@ -77,14 +89,15 @@ impl Model {
                 _ => {}
             }
         }
-        if let Some(counts) = even_and_odd(self.pool.iter()).filter(|_| !self.repeats) {
-            own.share(&(0..self.cells).collect_vec(), counts);
-        }
+        let copies = if self.repeats { self.cells as Int } else { 1 };
+        own.share(
+            &(0..self.cells).collect_vec(),
+            even_and_odd(&self.pool).map(|values| values.min(self.cells as Int) * copies),
+        );
         for group in different {
-            let (low, high) =
-                (group.iter().map(|&var| domains[var].low).min(), group.iter().map(|&var| domains[var].high).max());
-            if let Some(counts) = low.zip(high).and_then(|(low, high)| even_and_odd(low..=high)) {
-                own.share(group, counts);
+            let ends = group.iter().map(|&var| (domains[var].low, domains[var].high));
+            if let Some((low, high)) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
+                own.share(group, even_and_odd_between(low, high));
             }
         }
 

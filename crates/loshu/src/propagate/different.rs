@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::store::{Narrowed, NoValue, Store, places};
+use super::places::places;
+use super::store::{Narrowed, NoValue, Store};
 use crate::model::{Int, Ints, Var};
 use crate::walk::Work;
 

@@ -4,7 +4,8 @@
 
 use super::clause::{Claim, Clause};
 use super::history::{Snapshot, Time};
-use super::store::{Store, places, places_down, places_from};
+use super::places::{places, places_down, places_from};
+use super::store::Store;
 use crate::model::{Int, Var};
 
 /// Some values that an event took from a variable: those of a set, or all up to or from a bound.

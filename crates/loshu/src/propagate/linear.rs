@@ -5,7 +5,8 @@
 
 use itertools::Itertools;
 
-use super::store::{Narrowed, NoValue, Store, places, places_down};
+use super::places::{places, places_down};
+use super::store::{Narrowed, NoValue, Store};
 use crate::algebra::lightest::first_few;
 use crate::bits::members;
 use crate::model::{Constraint, Int, Test, Var};

@@ -2,9 +2,11 @@
 //! shares. A search adds only its way of branching.
 
 mod history;
+mod places;
 mod trail;
 
 mod store;
+mod windows;
 
 mod different;
 mod linear;

@@ -73,7 +73,10 @@ fn by_values(store: &mut Store, definition: &Definition, operands: &[Var], resul
             (store.low[result]..=store.high[result]).contains(&value)
                 && (!store.has_set(result) || store.contains(result, value))
         });
-        value.inspect(|&value| reached = (reached.0.min(value), reached.1.max(value))).is_some()
+        if let Some(value) = value {
+            reached = (reached.0.min(value), reached.1.max(value));
+        }
+        value.is_some()
     })?;
     store.narrow(result, reached.0, reached.1)
 }

@@ -65,7 +65,9 @@ impl Queue {
         loop {
             for var in store.changed.drain(..) {
                 if turns_left > 0 || store.high[var] - store.low[var] < WIDE {
-                    self.unwatched.extend(nogoods.is_some().then_some(var));
+                    if nogoods.is_some() {
+                        self.unwatched.push_back(var);
+                    }
                     for &index in &net.watchers[var] {
                         if Some(index) != net.pool_by_bounds {
                             self.push(net, index);

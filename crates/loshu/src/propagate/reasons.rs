@@ -11,8 +11,11 @@ use super::facts::{Facts, Loss};
 use super::history::Snapshot;
 use super::linear::{Linear, times};
 use super::network::{Network, Propagator};
-use super::store::{places, places_from};
+use super::places::{WORD, places, places_from};
 use crate::model::{Definition, Int, Ints, Model, Test, Var};
+
+/// Below every value, yet safe to negate.
+const FAR_BELOW: Int = Int::MIN / 4;
 
 /// Adds the facts from which the propagator with this index concluded `loss`, or with none, failed.
 pub(super) fn explain(net: &Network, index: usize, loss: Option<Loss>, facts: &mut Facts) {
@@ -55,9 +58,9 @@ fn by_bounds(model: &Model, line: &Linear, loss: Option<Loss>, facts: &mut Facts
     let refute = |own: Int, facts: &mut Facts| {
         let (excess, lack) = (least + own - line.bound, line.bound - most - own);
         if excess > 0 {
-            hold_up(model, others(), excess - 1, facts);
+            blame_bounds(model, others(), excess - 1, facts);
         } else if lack > 0 && is_equation {
-            hold_up(model, others().map(|(var, weight)| (var, -weight)), lack - 1, facts);
+            blame_bounds(model, others().map(|(var, weight)| (var, -weight)), lack - 1, facts);
         }
         excess > 0 || (lack > 0 && is_equation)
     };
@@ -66,14 +69,14 @@ fn by_bounds(model: &Model, line: &Linear, loss: Option<Loss>, facts: &mut Facts
     // The values of the variable that the bounds of the others leave. An inequality leaves one side open.
     let size = own_weight.abs();
     let highest = (line.bound - least).div_euclid(size);
-    let lowest = if is_equation { -(most - line.bound).div_euclid(size) } else { Int::MIN / 4 };
+    let lowest = if is_equation { -(most - line.bound).div_euclid(size) } else { FAR_BELOW };
     let (low, high) = if own_weight > 0 { (lowest, highest) } else { (-highest, -lowest) };
     let Some((below, above)) = facts.outside(loss, low, high) else { return false };
     [below, above].into_iter().flatten().all(|value| refute(times(own_weight, value), facts))
 }
 
 /// Adds bounds that keep the total of `terms` within `slack` of its least. Each is as weak as the slack allows.
-fn hold_up(model: &Model, terms: impl Iterator<Item = (Var, Int)>, mut slack: Int, facts: &mut Facts) {
+fn blame_bounds(model: &Model, terms: impl Iterator<Item = (Var, Int)>, mut slack: Int, facts: &mut Facts) {
     for (var, weight) in terms {
         let (now, at_first) = (facts.domain(var), &model.domains[var]);
         let gain = if weight > 0 { now.low - at_first.low } else { at_first.high - now.high };
@@ -105,8 +108,8 @@ fn by_partners(line: &Linear, loss: Option<Loss>, facts: &mut Facts) -> bool {
     let mut partners = vec![0u64; set.len()];
     for value in places(lost).map(|place| facts.store.base(own) + place as Int) {
         let place = times(weight, rest - times(own_weight, value)) - facts.store.base(other);
-        if let Some(word) = usize::try_from(place).ok().and_then(|place| partners.get_mut(place / 64)) {
-            *word |= 1 << (place % 64);
+        if let Some(word) = usize::try_from(place).ok().and_then(|place| partners.get_mut(place / WORD)) {
+            *word |= 1 << (place as usize % WORD);
         }
     }
     if partners.iter().zip(set).any(|(partners, own)| partners & own != 0) {
@@ -126,8 +129,11 @@ fn holders<'a>(group: &'a Different, facts: &'a Facts) -> impl Iterator<Item = (
 /// Two members that hold the same value.
 fn by_clash(group: &Different, facts: &mut Facts) -> bool {
     let by_value = holders(group, facts).sorted_unstable_by_key(|&(var, value)| (value, var));
-    let clash = by_value.tuple_windows().find(|(a, b)| a.1 == b.1).filter(|_| group.copies.is_none());
-    clash.inspect(|&((a, _), (b, _))| facts.all_of([a, b].into_iter(), None)).is_some()
+    match by_value.tuple_windows().find(|(a, b)| a.1 == b.1) {
+        Some(((a, _), (b, _))) if group.copies.is_none() => facts.all_of([a, b].into_iter(), None),
+        _ => return false,
+    }
+    true
 }
 
 /// Each lost value is held by another member.
@@ -136,8 +142,8 @@ fn by_holders(group: &Different, loss: Option<Loss>, facts: &mut Facts) -> bool 
     let (mut unheld, mut blamed) = (lost.to_vec(), Vec::new());
     for (var, value) in holders(group, facts).filter(|&(var, _)| var != own) {
         let place = (value - facts.store.base(var)) as usize;
-        if unheld[place / 64] >> (place % 64) & 1 == 1 {
-            unheld[place / 64] ^= 1 << (place % 64);
+        if unheld[place / WORD] >> (place % WORD) & 1 == 1 {
+            unheld[place / WORD] ^= 1 << (place % WORD);
             blamed.push(var);
         }
     }
@@ -196,10 +202,12 @@ fn of_test(inner: Var, set: &Ints, result: Var, loss: Loss, facts: &mut Facts) -
         return false;
     }
     match set.as_stretch() {
+        // Its bounds lie within the stretch.
         Some((first, last)) if first <= low && high <= last => {
             facts.at_least(inner, first);
             facts.at_most(inner, last);
         }
+        // Its set has nothing of the stretch.
         Some((first, last)) if !values.is_empty() => {
             let from = |value: Int| places_from(value - base, values.len());
             let stretch = || from(first).zip(from(last + 1)).map(|(from_first, past_last)| from_first & !past_last);
@@ -208,16 +216,18 @@ fn of_test(inner: Var, set: &Ints, result: Var, loss: Loss, facts: &mut Facts) -
             }
             facts.lacks(inner, stretch());
         }
+        // Its set has nothing that would give the other outcome.
         _ if !values.is_empty() => {
             let mut contrary = vec![0u64; values.len()];
             for place in places(facts.store.as_of(inner, 0).set) {
-                contrary[place / 64] |= u64::from(is_member(base + place as Int) != is_true) << (place % 64);
+                contrary[place / WORD] |= u64::from(is_member(base + place as Int) != is_true) << (place % WORD);
             }
             if contrary.iter().zip(values).any(|(contrary, own)| contrary & own != 0) {
                 return false;
             }
             facts.lacks(inner, contrary.into_iter());
         }
+        // Its bounds lie between two members.
         _ if set.at_least(low).is_none_or(|next| next > high) => {
             if let Some(last) = set.at_most(low) {
                 facts.at_least(inner, last + 1);
@@ -240,7 +250,7 @@ fn of_greatest(items: &[Var], result: Var, loss: Loss, facts: &mut Facts) -> boo
         (leader, facts.domain(leader).low, highest.expect("a greatest has items"))
     } else {
         let Snapshot { low, high, .. } = facts.domain(result);
-        (result, if highest < Some(low) { low } else { Int::MIN / 4 }, high)
+        (result, if highest < Some(low) { low } else { FAR_BELOW }, high)
     };
     let Some((below, above)) = facts.outside(loss, low, high) else { return false };
     match below {

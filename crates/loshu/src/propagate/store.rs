@@ -7,12 +7,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::history::{Cause, History, Snapshot, Time};
+use super::places::{WORD, places};
 use super::trail::{Choice, Saved, Trail};
 use crate::bits::members;
 use crate::model::{Int, Ints, Model, Var};
 use crate::walk::Work;
 
-const WORD: usize = u64::BITS as usize;
 /// A variable with a longer range has only bounds.
 const LONGEST_SET: Int = 4_096;
 /// Where cells share a pool, a choice changes every set, so together they must be small. Otherwise it changes few.
@@ -200,37 +200,6 @@ impl Store {
         places(self.set(var)).map(move |place| base + place as Int)
     }
 
-    /// Which of the 64 values from `first` on a variable with a set has.
-    pub(super) fn window_from(&self, var: Var, first: Int) -> u64 {
-        let set = self.set(var);
-        let place = (first - self.base(var)).clamp(-(WORD as Int), (WORD * set.len()) as Int) as isize;
-        let word = |index: isize| set.get(index as usize).copied().unwrap_or(0);
-        let index = place.div_euclid(WORD as isize);
-        ((u128::from(word(index + 1)) << WORD | u128::from(word(index))) >> place.rem_euclid(WORD as isize)) as u64
-    }
-
-    /// The same for the 64 values from `first` down.
-    pub(super) fn window_down_from(&self, var: Var, first: Int) -> u64 {
-        self.window_from(var, first - (WORD as Int - 1)).reverse_bits()
-    }
-
-    /// Keeps of each word of a variable's set the bits that `kept` gives for the value of its first.
-    pub(super) fn keep_words(&mut self, var: Var, kept: impl Fn(&Self, Int) -> u64) -> Narrowed {
-        self.work += 3 * self.set(var).len() as Work;
-        self.remove_words(var, |store, index| !kept(store, store.base(var) + (WORD * index) as Int))
-    }
-
-    /// Removes the values of the window from its lower bound which are not in `kept`.
-    pub(super) fn keep_window(&mut self, var: Var, kept: u64) -> Narrowed {
-        let place = (self.low[var] - self.base(var)) as usize;
-        let lost = u128::from(!kept) << (place % WORD);
-        self.remove_words(var, |_, index| match index.checked_sub(place / WORD) {
-            Some(0) => lost as u64,
-            Some(1) => (lost >> WORD) as u64,
-            _ => 0,
-        })
-    }
-
     /// Keeps the values of a variable with a set for which `is_kept` holds.
     pub(super) fn keep_where(&mut self, var: Var, mut is_kept: impl FnMut(&Self, Int) -> bool) -> Narrowed {
         self.work += self.size(var) as Work;
@@ -370,21 +339,4 @@ impl Store {
         self.work += 2;
         Ok(())
     }
-}
-
-/// The set of so many words that has every place from `first` on.
-pub(super) fn places_from(first: Int, words: usize) -> impl Iterator<Item = u64> {
-    let first = first.clamp(0, (WORD * words) as Int) as usize;
-    (0..words).map(move |index| u64::MAX.unbounded_shl(first.saturating_sub(WORD * index) as u32))
-}
-
-/// The places of the bits of a set, ascending.
-pub(super) fn places(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(index, &word)| members(word).map(move |bit| WORD * index + bit))
-}
-
-/// The same, descending.
-pub(super) fn places_down(set: &[u64]) -> impl Iterator<Item = usize> {
-    let words = set.iter().enumerate().rev();
-    words.flat_map(|(index, word)| members(word.reverse_bits()).map(move |bit| WORD * index + WORD - 1 - bit))
 }

@@ -22,7 +22,7 @@ pub trait Device: Debug + Send + Sync {
 }
 
 /// A device with one program.
-pub trait Executor {
+pub trait Executor: Send + Sync {
     /// The solutions under each root. A stop is an error, since it leaves no root's count whole.
     fn count(&self, load: &Load, monitor: &dyn Monitor) -> Result<Vec<u32>>;
 }

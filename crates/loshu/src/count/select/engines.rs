@@ -16,12 +16,11 @@ use crate::count::line_sets::{ByWalking, Undivided};
 use crate::count::race::FLOWING;
 use crate::count::sets::Sets;
 use crate::count::strategy::{Strategy, Walker};
-use crate::count::{general, naive, parts};
+use crate::count::{general, learning, naive, parts};
 use crate::engine::{Engine, FINDS_ONE};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Stage};
-use crate::switches::uses;
 use crate::symmetry::Chain;
 use crate::symmetry::cases::Case;
 use crate::walk::{SLICE, Work};
@@ -78,7 +77,8 @@ impl Choice {
     /// The work that a [trial](crate::count::trial) of `learning` may take before this begins, if it is worth one.
     pub fn trial_budget(&self) -> Option<Work> {
         let has_many = |case: &PricedCase| case.solutions > FLOWING as f64 && !parts::takes(&case.model);
-        let is_worth_it = self.cost() > WORTH_A_TRIAL && !self.cases.iter().any(has_many) && uses("learning");
+        let is_worth_it = self.cost() > WORTH_A_TRIAL
+            && self.cases.iter().all(|case| learning::suits(&case.model) && !has_many(case));
         let most = if self.engine == Engine::General { Work::MAX } else { LONGEST_AGAINST_OTHERS };
         is_worth_it.then(|| most.min((self.cost() * WORK_A_NANOSECOND) as Work))
     }
@@ -117,7 +117,7 @@ impl<'a> Selector<'a> {
             return Walker::new(engine, model);
         }
         let plain = self.plain_list(model)?;
-        Ok(if uses("learning") { Walker::Race(Box::new(plain), Arc::new(model.clone())) } else { plain })
+        Ok(if learning::suits(model) { Walker::Race(Box::new(plain), Arc::new(model.clone())) } else { plain })
     }
 
     fn plain_list(&self, model: &Model) -> Result<Walker> {

@@ -15,11 +15,14 @@ use crate::puzzle::{Goal, Line, Operation, Puzzle, Values};
 use crate::random::Random;
 use crate::walk::{Step, Walk, Work, luby};
 
-/// Sets of cells and of values are as wide as need be. With more than this, the nodes that wait would fill the memory.
+/// Sets of cells and of values are as wide as need be, up to this.
 const MOST_VALUES: usize = 2_048;
+/// Where the nodes that wait come to more bytes than this, the search gives up.
+const MOST_BYTES: usize = 32 << 20;
 /// The work of the shortest run between two restarts, for each line.
 const SHORTEST_RUN: Work = 100;
 const WORK_A_NODE: Work = 6;
+const WORK_A_WORD: Work = 3;
 
 /// Cells, the pairs of them that are lines, and the values from 0 to `highest`.
 pub(crate) struct Graph {
@@ -78,6 +81,9 @@ struct Distances<S> {
     random: Option<Random>,
     runs: u64,
     work_left: Work,
+    /// How many cells have been tried for a value since this was last counted as work.
+    tries: Work,
+    has_given_up: bool,
     lines: Work,
     values: Vec<Int>,
 }
@@ -176,6 +182,8 @@ impl<S: Set> Distances<S> {
             cell_of: vec![0; highest + 1],
             random: seed.map(Random::new),
             runs: 0,
+            tries: 0,
+            has_given_up: false,
             work_left: SHORTEST_RUN * pairs.len() as Work,
             lines: pairs.len() as Work,
             values: Vec::new(),
@@ -183,7 +191,8 @@ impl<S: Set> Distances<S> {
     }
 
     /// The node with one more cell placed, unless that repeats a distance or a twin could stand for the cell.
-    fn with(&self, node: Placing<S>, cell: usize, value: usize) -> Option<Placing<S>> {
+    fn with(&mut self, node: Placing<S>, cell: usize, value: usize) -> Option<Placing<S>> {
+        self.tries += 1;
         if !(self.twins[cell] & !node.placed).is_zero() {
             return None;
         }
@@ -228,7 +237,8 @@ impl<S: Set> Distances<S> {
         for low in members(if is_mirrored { S::of(0) } else { lows } & (is_used ^ is_high_used)) {
             let (old, new) = if is_used.has(low) { (low, low + distance) } else { (low + distance, low) };
             for cell in members(self.neighbours[usize::from(self.cell_of[old])] & !node.placed) {
-                self.stack.extend(self.with(node, cell, new));
+                let child = self.with(node, cell, new);
+                self.stack.extend(child);
             }
         }
         self.shuffle_from(start);
@@ -240,7 +250,8 @@ impl<S: Set> Distances<S> {
             let Some(half) = self.with(node, cell, low) else { continue };
             self.value_of[cell] = low as u16;
             for other in members(self.neighbours[cell] & !node.placed) {
-                self.stack.extend(self.with(half, other, low + distance));
+                let child = self.with(half, other, low + distance);
+                self.stack.extend(child);
             }
         }
         self.shuffle_from(start);
@@ -256,7 +267,7 @@ impl<S: Set> Distances<S> {
 
 impl<S: Set> Walk for Distances<S> {
     fn advance(&mut self, budget: &mut Work) -> Step {
-        while *budget > 0 {
+        while *budget > 0 && !self.has_given_up {
             if self.work_left < 0 && self.random.is_some() && !self.stack.is_empty() {
                 self.runs += 1;
                 (self.stack, self.work_left) =
@@ -276,9 +287,14 @@ impl<S: Set> Walk for Distances<S> {
                 None => self.branch(node, distance),
             }
             let work = WORK_A_NODE + 2 * (self.stack.len() - before) as Work;
-            // A wide set costs more time, but a run between restarts needs as many nodes.
-            (*budget, self.work_left) =
-                (*budget - work * size_of::<S>().div_ceil(size_of::<u128>()) as Work, self.work_left - work);
+            self.work_left -= work;
+            // Sets wider than the machine's own take time for every try, though a run between restarts needs as many nodes.
+            let (extra_words, tries) =
+                ((size_of::<S>() / size_of::<u64>()).saturating_sub(2), std::mem::take(&mut self.tries));
+            *budget -= work + (work + WORK_A_WORD * tries) * extra_words as Work;
+            if size_of_val(&self.stack[..]) > MOST_BYTES {
+                (self.has_given_up, self.stack) = (true, Vec::new());
+            }
         }
         Step::Paused
     }

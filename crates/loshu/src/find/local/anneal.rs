@@ -6,11 +6,10 @@
 //! It has two settings. Where lines only add up to one sum, squared errors and moves that aim to mend a line find the
 //! large figures. Any other condition gives a move nothing to aim at, and gets absolute errors and blind moves.
 
-use itertools::Itertools;
-
 use super::contributions::{self, Contributions};
 use super::errors::Penalty;
 use super::filling::{Filling, LARGEST};
+use super::placement::{Placement, Swap};
 use super::temperature::Temperature;
 use crate::model::{Constraint, Int, Model, Test, Var};
 use crate::random::Random;
@@ -30,6 +29,8 @@ const BLIND_MOVES_A_CELL: usize = 40;
 const MOVES_A_TOTAL: usize = 16;
 /// An aimed move looks for a line that is off among one in this many.
 const LINES_A_LOOK: usize = 32;
+/// Among powers, one move in this many is to a value that need not be near.
+const MOVES_A_FAR_ONE: usize = 8;
 const WORK_A_MOVE: Work = 8;
 
 const MOST_VALUES: Int = 2_000_000;
@@ -38,18 +39,11 @@ const MOST_VARIABLES: usize = 20_000;
 
 pub(crate) struct Anneal {
     filling: Filling,
-    /// The cells and the shared totals that are not given.
-    cells: Vec<Var>,
+    placement: Placement,
+    /// The shared totals that are not given.
     totals: Vec<Var>,
-    /// The values for those cells, ascending. Without repeats, each is held by one of them or is spare.
-    pool: Vec<i64>,
-    holders: Vec<Option<Var>>,
-    /// For each of those cells, the place of its value in the pool.
-    ranks: Vec<usize>,
-    /// For each cell its mate, if all come in pairs that must hold values equally far from the two ends of the pool.
-    mates: Option<Vec<Var>>,
     contributions: Option<Contributions>,
-    /// For each constraint, those of the cells that it has, with their weights.
+    /// For each constraint, its open cells, with their weights.
     cells_of: Vec<Vec<(Var, i64)>>,
     temperature: Temperature,
     /// How many temperatures have been visited, and the moves left at this one.
@@ -81,66 +75,14 @@ pub(crate) fn refusal(model: &Model) -> Option<&'static str> {
     is_large.then_some("the pool or the numbers are too large")
 }
 
-/// The pool, without the copies that the given cells use up.
-fn values_left(model: &Model) -> Vec<i64> {
-    let givens = model.domains[..model.cells].iter().filter_map(|domain| domain.only());
-    let (mut used, mut left) = (givens.filter(|_| !model.repeats).counts(), Vec::new());
-    for value in model.pool.iter() {
-        match used.get_mut(&value) {
-            Some(copies) if *copies > 0 => *copies -= 1,
-            _ => left.push(value as i64),
-        }
-    }
-    left
-}
-
-/// The cells that equations pair off, if every one of `cells` has a mate and the pool mirrors itself to fit.
-fn mates(model: &Model, cells: &[Var], pool: &[i64]) -> Option<Vec<Var>> {
-    let total = pool.iter().zip(pool.iter().rev()).map(|(low, high)| low + high).all_equal_value().ok()?;
-    let mut mates = vec![None; model.domains.len()];
-    for equation in model.equations().filter(|own| own.bound == total.into()) {
-        if let [(a, 1), (b, 1)] = equation.terms[..] {
-            (mates[a], mates[b]) = (Some(b), Some(a));
-        }
-    }
-    let is_paired =
-        |cell: Var| mates[cell].is_some_and(|mate| mates[mate] == Some(cell) && cells.binary_search(&mate).is_ok());
-    let are_paired = model.values_differ && cells.iter().all(|&cell| is_paired(cell));
-    are_paired.then(|| mates.into_iter().enumerate().map(|(cell, mate)| mate.unwrap_or(cell)).collect())
-}
-
 impl Anneal {
     /// The model must have been tightened. `None` if there is nothing to swap, or there are too few values.
     pub fn new(mut model: Model, penalty: Penalty, seed: u64) -> Option<Self> {
         model.constraints = model.constraints.iter().filter(|own| !model.is_pool_total(own)).cloned().collect();
         let is_open = |var: &Var| model.domains[*var].only().is_none();
-        let (mut cells, pool) = ((0..model.cells).filter(is_open).collect_vec(), values_left(&model));
-        if cells.is_empty() || (pool.len() < cells.len() && !model.repeats) {
-            return None;
-        }
-        let (mut random, mut holders, mut ranks) = (Random::new(seed), vec![None; pool.len()], vec![0; model.cells]);
-        let mut spare = (0..pool.len()).cycle().take(pool.len().max(cells.len())).collect_vec();
-        random.shuffle(&mut spare);
-        let (mates, last) = (mates(&model, &cells, &pool), pool.len() - 1);
-        // The choosiest cells choose first.
-        let domains = &model.domains;
-        cells.sort_by_key(|&cell| (domains[cell].within.is_none(), domains[cell].high - domains[cell].low));
-        for &cell in &cells {
-            let mate = mates.as_ref().map(|mates| mates[cell]);
-            if mate.is_some_and(|mate| holders[ranks[mate]] == Some(mate)) {
-                continue;
-            }
-            if mate.is_some() {
-                spare.retain(|&rank| holders[rank].is_none() && 2 * rank != last);
-            }
-            let fitting = spare.iter().rposition(|&rank| domains[cell].contains(pool[rank].into()));
-            ranks[cell] = spare.swap_remove(fitting.unwrap_or(0));
-            holders[ranks[cell]] = (!model.repeats).then_some(cell);
-            if let Some(mate) = mate {
-                ranks[mate] = last - ranks[cell];
-                holders[ranks[mate]] = Some(mate);
-            }
-        }
+        let mut random = Random::new(seed);
+        let placement = Placement::new(&model, &mut random)?;
+        let Placement { cells, pool, ranks, .. } = &placement;
         let open_cells = |own: &Constraint| {
             let terms = own.terms.iter().filter(|(var, _)| *var < model.cells && is_open(var));
             terms.map(|&(cell, weight)| (cell, weight as i64)).collect()
@@ -150,15 +92,11 @@ impl Anneal {
         let filling = Filling::new(model, penalty, cells.iter().map(|&cell| (cell, pool[ranks[cell]])));
         let are_known = contributions::are_known(&filling.model) && uses("contributions");
         Some(Self {
-            contributions: are_known.then(|| Contributions::new(&filling.model, &cells, &pool, &filling.errors)),
+            contributions: are_known.then(|| Contributions::new(&filling.model, cells, pool, &filling.errors)),
             totals,
             cells_of,
             filling,
-            cells,
-            pool,
-            holders,
-            ranks,
-            mates,
+            placement,
             temperature: Temperature::new(0.0),
             stages: 0,
             moves_left: 0,
@@ -172,15 +110,16 @@ impl Anneal {
 
     fn cool(&mut self) {
         let (cooling, warmth, moves): (&[f64], _, _) = if self.is_aimed() {
-            let lines = if self.mates.is_some() {
-                (self.cells_of.len() - self.cells.len() / 2) / 2
+            // Among mates half the lines follow from the others, and the equations of the pairs always hold.
+            let lines = if self.placement.has_mates {
+                (self.cells_of.len() - self.placement.cells.len() / 2) / 2
             } else {
                 self.cells_of.len()
             };
             let warmth = (WARM_LINES / lines as f64).min(1.0).powi(2);
-            (&SQUARE_COOLING, warmth, AIMED_MOVES + AIMED_MOVES_A_CELL * self.cells.len())
+            (&SQUARE_COOLING, warmth, AIMED_MOVES + AIMED_MOVES_A_CELL * self.placement.cells.len())
         } else {
-            (&ABSOLUTE_COOLING, 1.0, BLIND_MOVES_A_CELL * self.cells.len())
+            (&ABSOLUTE_COOLING, 1.0, BLIND_MOVES_A_CELL * self.placement.cells.len())
         };
         let (stage, round) = (self.stages % cooling.len(), self.stages / cooling.len());
         if stage == 0 && self.is_aimed() {
@@ -209,20 +148,20 @@ impl Anneal {
 
     /// A cell and a rank near its own, each distance half as often as the one before.
     fn near_move(&mut self) -> (Var, usize) {
-        let (cell, bits) = (self.cells[self.random.below(self.cells.len())], self.random.bits());
+        let (cell, bits) = (self.placement.cells[self.random.below(self.placement.cells.len())], self.random.bits());
         let distance = 1 + (bits >> 1).trailing_zeros() as isize;
-        (cell, self.ranks[cell].wrapping_add_signed(if bits & 1 == 0 { distance } else { -distance }))
+        (cell, self.placement.ranks[cell].wrapping_add_signed(if bits & 1 == 0 { distance } else { -distance }))
     }
 
-    /// Half the time a cell takes any other value, and otherwise a near one.
+    /// A cell takes a near value, or else any other: half the time, or seldom where the errors of powers would be vast.
     fn blind_move(&mut self) -> (Var, usize) {
         let (cell, near) = self.near_move();
         (
             cell,
-            if self.random.below(if self.contributions.is_some() { 8 } else { 2 }) > 0 {
+            if self.random.below(if self.contributions.is_some() { MOVES_A_FAR_ONE } else { 2 }) > 0 {
                 near
             } else {
-                self.random.below(self.pool.len())
+                self.random.below(self.placement.pool.len())
             },
         )
     }
@@ -235,13 +174,14 @@ impl Anneal {
         let Some(line) = line.filter(|_| self.random.below(4) > 0) else { return self.near_move() };
         let (cell, weight) = self.cells_of[line][self.random.below(self.cells_of[line].len())];
         // The cell makes up for all of the excess, or for a half, a third or a quarter.
-        let (excess, span) = (totals[line].excess, self.pool[self.pool.len() - 1] - self.pool[0]);
+        let (excess, span) =
+            (totals[line].excess, self.placement.pool[self.placement.pool.len() - 1] - self.placement.pool[0]);
         let mut change = -excess / (weight * (1 + self.random.below(4) as i64));
         if change.abs() > span / 2 {
             change = change.signum() * self.random.exactly_below(span as u64 + 1) as i64;
         }
-        let own = self.ranks[cell];
-        match self.pool.partition_point(|&value| value < self.pool[own] + change) {
+        let own = self.placement.ranks[cell];
+        match self.placement.pool.partition_point(|&value| value < self.placement.pool[own] + change) {
             rank if rank != own => (cell, rank),
             _ if (excess > 0) == (weight > 0) => (cell, own.wrapping_sub(1)),
             _ => (cell, own + 1),
@@ -250,13 +190,13 @@ impl Anneal {
 
     /// Among mates, every error shows on two lines.
     fn accepts(&mut self, rise: i128) -> bool {
-        self.temperature.accepts(if self.mates.is_some() { rise / 2 } else { rise }, &mut self.random)
+        self.temperature.accepts(if self.placement.has_mates { rise / 2 } else { rise }, &mut self.random)
     }
 
-    /// Makes some changes, and keeps them if the temperature allows.
-    fn try_changes(&mut self, changes: &[(Var, i64)]) -> bool {
+    /// Makes some changes, and keeps them if they raise the cost by no more than `allows`.
+    fn try_changes(&mut self, changes: &[(Var, i64)], allows: impl FnOnce(&mut Self, i128) -> bool) -> bool {
         let rise = self.filling.change(changes);
-        let is_kept = self.accepts(rise);
+        let is_kept = allows(self, rise);
         if !is_kept {
             self.filling.undo();
         }
@@ -264,72 +204,60 @@ impl Anneal {
     }
 
     /// Notes in the errors alone that a cell has gone from one rank to another, and gives the rise in cost.
+    #[inline]
     fn shift(&mut self, cell: Var, from: usize, to: usize) -> i128 {
         match &self.contributions {
             Some(contributions) => contributions.shift(&mut self.filling.errors, cell, from, to),
-            None => self.filling.errors.shift(cell, self.pool[to] - self.pool[from]),
+            None => self.filling.errors.shift(cell, self.placement.pool[to] - self.placement.pool[from]),
         }
     }
 
-    /// The same where the lines alone refuse most changes, in a fraction of the time. `ranks` are those of the new values.
-    fn try_on_lines_first(&mut self, changes: &[(Var, i64)], ranks: &[usize]) -> bool {
+    /// What a swap would add to the errors of the constraints alone.
+    fn rise_on_lines(&mut self, swap: &Swap) -> i128 {
         let mut rise = 0;
-        for (&(cell, _), &rank) in changes.iter().zip(ranks) {
-            rise += self.shift(cell, self.ranks[cell], rank);
+        for &(cell, rank) in swap.moves() {
+            rise += self.shift(cell, self.placement.ranks[cell], rank);
         }
-        for (&(cell, _), &rank) in changes.iter().zip(ranks) {
-            self.shift(cell, rank, self.ranks[cell]);
+        for &(cell, rank) in swap.moves() {
+            self.shift(cell, rank, self.placement.ranks[cell]);
         }
-        if !self.accepts(rise) {
+        rise
+    }
+
+    /// Whether it is between two interchangeable cells, and so would change nothing.
+    fn is_idle(&self, swap: &Swap) -> bool {
+        match (&self.contributions, swap.moves()) {
+            (Some(contributions), &[(a, _), (b, _)]) => contributions.are_alike(a, b) && self.filling.is_at_home(a),
+            _ => false,
+        }
+    }
+
+    /// True if it is kept. Where the lines' errors are plain, they alone refuse most swaps, in a fraction of the time.
+    fn try_swap(&mut self, swap: &Swap) -> bool {
+        let on_lines = (self.is_aimed() || self.contributions.is_some()).then(|| self.rise_on_lines(swap));
+        if on_lines.is_some_and(|rise| !self.accepts(rise)) {
             return false;
         }
-        let is_kept = self.filling.change(changes) <= rise.max(0);
-        if !is_kept {
-            self.filling.undo();
-        }
-        is_kept
+        let changes = swap.moves.map(|(cell, rank)| (cell, self.placement.pool[rank]));
+        self.try_changes(&changes[..swap.moves().len()], |own, rise| match on_lines {
+            Some(accepted) => rise <= accepted.max(0),
+            None => own.accepts(rise),
+        })
     }
 
     fn try_move(&mut self) {
         if !self.is_aimed() && !self.totals.is_empty() && self.random.below(MOVES_A_TOTAL) == 0 {
             let total = self.totals[self.random.below(self.totals.len())];
             let step = if self.random.below(2) == 0 { 1 } else { -1 };
-            self.try_changes(&[(total, self.filling.values[total] as i64 + step)]);
+            self.try_changes(&[(total, self.filling.values[total] as i64 + step)], Self::accepts);
             return;
         }
         let (cell, rank) = if self.is_aimed() { self.aimed_move() } else { self.blind_move() };
-        let (own, last) = (self.ranks[cell], self.pool.len() - 1);
-        if rank > last || rank == own || (self.mates.is_some() && 2 * rank == last) {
-            return;
-        }
-        if let Some((contributions, other)) = self.contributions.as_ref().zip(self.holders[rank])
-            && contributions.are_alike(cell, other)
-            && self.filling.is_at_home(cell)
+        if let Some(swap) = self.placement.swap(cell, rank)
+            && !self.is_idle(&swap)
+            && self.try_swap(&swap)
         {
-            return;
-        }
-        // Mates follow each other, so that their equations stay met.
-        let swaps = [(own, rank), (last - own, last - rank)];
-        let swaps = &swaps[..if self.mates.is_some() && own + rank != last { 2 } else { 1 }];
-        let (mut changes, mut ranks, mut count) = ([(cell, self.pool[rank]); 4], [rank; 4], 1);
-        for (from, to) in swaps.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).skip(1) {
-            if let Some(holder) = self.holders[from] {
-                (changes[count], ranks[count]) = ((holder, self.pool[to]), to);
-                count += 1;
-            }
-        }
-        let changes = &changes[..count];
-        let has_plain_errors = self.is_aimed() || self.contributions.is_some();
-        let is_kept =
-            if has_plain_errors { self.try_on_lines_first(changes, &ranks) } else { self.try_changes(changes) };
-        if is_kept {
-            self.ranks[cell] = rank;
-            for &(a, b) in swaps {
-                self.holders.swap(a, b);
-                for (holder, rank) in [a, b].into_iter().filter_map(|rank| Some((self.holders[rank]?, rank))) {
-                    self.ranks[holder] = rank;
-                }
-            }
+            self.placement.make(&swap);
         }
     }
 }

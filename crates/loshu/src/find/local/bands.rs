@@ -7,12 +7,14 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::model::{Constraint, Definition, Demands, Int, Model, Test, Var};
+use crate::model::{Constraint, Definition, Demands, Domain, Int, Model, Test, Var};
 
 /// Every number in a band is smaller, so that a total of many fits a machine word.
 const LARGEST: Int = 1 << 24;
 
 type Terms = Vec<(Var, Int)>;
+/// A total of coordinates, and a constant.
+type Form = (Terms, Int);
 
 pub(super) struct Band {
     pub terms: Terms,
@@ -23,7 +25,7 @@ pub(super) struct Band {
 }
 
 /// Each variable as a total of coordinates and a constant, unless one is neither.
-fn forms(model: &Model) -> Option<Vec<(Terms, Int)>> {
+fn forms(model: &Model) -> Option<Vec<Form>> {
     let mut forms = (0..model.cells).map(|cell| (vec![(cell, 1)], 0)).collect_vec();
     for (var, definition) in model.quantities() {
         forms.push(match definition {
@@ -39,10 +41,12 @@ fn forms(model: &Model) -> Option<Vec<(Terms, Int)>> {
     Some(forms)
 }
 
-fn written_out(forms: &[(Terms, Int)], terms: &[(Var, Int)], mut constant: Int) -> Option<(Terms, Int)> {
+fn written_out(forms: &[Form], terms: &[(Var, Int)], mut constant: Int) -> Option<Form> {
     let mut weights = BTreeMap::<Var, Int>::new();
     for &(var, weight) in terms {
-        (weight.abs() < LARGEST).then_some(())?;
+        if weight.abs() >= LARGEST {
+            return None;
+        }
         constant += weight * forms[var].1;
         for &(coordinate, own) in &forms[var].0 {
             *weights.entry(coordinate).or_default() += weight * own;
@@ -68,14 +72,17 @@ fn items(definition: &Definition) -> Terms {
     }
 }
 
-/// The bands of a model, unless it has other quantities or large numbers. Rules that say `!=` are left out.
-pub(super) fn bands(model: &Model) -> Option<Vec<Band>> {
-    let (Demands { domains, definitions: _, constraints, different }, forms) = (model.demands(), forms(model)?);
-    domains.iter().all(|domain| domain.largest() < LARGEST).then_some(())?;
-    let is_relaxed = |var: Var| var >= model.cells && !model.definition(var).is_linear();
+fn is_greatest(model: &Model, var: Var) -> bool {
+    var >= model.cells && !model.definition(var).is_linear()
+}
+
+/// The forms that must not be positive, and for each variable whether it is a greatest that none of them needs. `None` if
+/// a greatest is bounded from below.
+fn inequalities(model: &Model, constraints: &[Constraint], forms: &[Form]) -> Option<(Vec<Form>, Vec<bool>)> {
+    let is_relaxed = |var: Var| is_greatest(model, var);
     let mut not_positive = Vec::new();
     for Constraint { terms, test, bound } in constraints.iter().filter(|own| own.test != Test::Unequal) {
-        let (terms, constant) = written_out(&forms, terms, -bound)?;
+        let (terms, constant) = written_out(forms, terms, -bound)?;
         let is_bound_from_below = |&(var, weight): &(Var, Int)| is_relaxed(var) && (weight < 0 || *test == Test::Equal);
         if terms.iter().any(is_bound_from_below) {
             return None;
@@ -89,22 +96,26 @@ pub(super) fn bands(model: &Model) -> Option<Vec<Band>> {
                 let (var, weight) = terms[first];
                 for (item, sign) in items(model.definition(var)) {
                     let own = [&terms[..first], &[(item, sign * weight)], &terms[first + 1..]].concat();
-                    not_positive.push(written_out(&forms, &own, constant)?);
+                    not_positive.push(written_out(forms, &own, constant)?);
                 }
             }
             _ => not_positive.push((terms, constant)),
         }
     }
-    let mut is_idle = vec![false; domains.len()];
+    let mut is_idle = vec![false; model.domains.len()];
     for (var, definition) in model.quantities().filter(|&(var, _)| is_relaxed(var)).collect_vec().into_iter().rev() {
         is_idle[var] =
             is_unbound(model, var) && !not_positive.iter().any(|(terms, _)| terms.iter().any(|term| term.0 == var));
         for item in items(definition).into_iter().filter(|_| !is_idle[var]) {
-            not_positive.push(written_out(&forms, &[item, (var, -1)], 0)?);
+            not_positive.push(written_out(forms, &[item, (var, -1)], 0)?);
         }
     }
 
-    // Inequalities on the same total make one band, which ends where the domains do.
+    Some((not_positive, is_idle))
+}
+
+/// Inequalities on the same total make one band, which otherwise ends where the domains do.
+fn paired(not_positive: Vec<Form>, domains: &[Domain]) -> Vec<Band> {
     let mut ends = BTreeMap::<Terms, (Int, Int)>::new();
     for (terms, constant) in not_positive.into_iter().filter(|(terms, _)| !terms.is_empty()) {
         let sign = terms[0].1.signum();
@@ -114,10 +125,20 @@ pub(super) fn bands(model: &Model) -> Option<Vec<Band>> {
         let (low, high) = ends.entry(terms).or_insert(reach);
         if sign > 0 { *high = (-constant).min(*high) } else { *low = constant.max(*low) }
     }
-    let mut bands = ends.into_iter().map(|(terms, (low, high))| Band { terms, low, high, var: None }).collect_vec();
+    ends.into_iter().map(|(terms, (low, high))| Band { terms, low, high, var: None }).collect()
+}
+
+/// The bands of a model, unless it has other quantities or large numbers. Rules that say `!=` are left out.
+pub(super) fn bands(model: &Model) -> Option<Vec<Band>> {
+    let (Demands { domains, definitions: _, constraints, different }, forms) = (model.demands(), forms(model)?);
+    if !domains.iter().all(|domain| domain.largest() < LARGEST) {
+        return None;
+    }
+    let (not_positive, is_idle) = inequalities(model, constraints, &forms)?;
+    let mut bands = paired(not_positive, domains);
     for (var, ((terms, constant), domain)) in forms.into_iter().zip(domains).enumerate() {
         let has_gaps = domain.within.is_some() || different.iter().any(|group| group.contains(&var));
-        if has_gaps && terms.iter().any(|&(coordinate, _)| is_relaxed(coordinate)) {
+        if has_gaps && terms.iter().any(|&(coordinate, _)| is_greatest(model, coordinate)) {
             return None;
         }
         if !is_idle[var] && (terms == [(var, 1)] || !is_unbound(model, var)) {

@@ -27,8 +27,17 @@ pub(crate) struct Total {
 }
 
 impl Total {
+    #[inline(always)]
+    fn add(&mut self, change: i64, penalty: Penalty) -> i128 {
+        let before = penalty.of(self.error());
+        self.excess += change;
+        penalty.of(self.error()) - before
+    }
+
+    #[inline(always)]
     pub fn error(&self) -> i64 {
         match self.test {
+            Test::Equal if self.grain == 0 => self.excess,
             Test::Equal => -(-self.excess.abs() >> self.grain),
             Test::AtMost => self.excess.max(0),
             Test::Unequal => i64::from(self.excess == 0),
@@ -60,19 +69,17 @@ impl Errors {
     }
 
     /// Adds to one total, and gives the rise in cost.
+    #[inline]
     pub fn add(&mut self, index: usize, change: i64) -> i128 {
-        let total = &mut self.totals[index];
-        let before = self.penalty.of(total.error());
-        total.excess += change;
-        self.penalty.of(total.error()) - before
+        self.totals[index].add(change, self.penalty)
     }
 
     /// Notes that `var` has risen by `change`, and gives the rise in cost.
+    #[inline]
     pub fn shift(&mut self, var: Var, change: i64) -> i128 {
         let mut rise = 0;
-        for at in 0..self.terms_of[var].len() {
-            let (index, weight) = self.terms_of[var][at];
-            rise += self.add(index, weight * change);
+        for &(index, weight) in &self.terms_of[var] {
+            rise += self.totals[index].add(weight * change, self.penalty);
         }
         rise
     }

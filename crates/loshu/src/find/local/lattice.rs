@@ -29,9 +29,9 @@ const COOLING: [f64; 3] = [0.17, 0.1, 0.05];
 const FIRST_MOVES: usize = 2_000;
 const WORK_A_MOVE: Work = 6;
 
-/// A band whose values may have gaps, or must differ from those of others.
+/// The gaps in the values of a band, and the groups in which it must differ.
 #[derive(Default)]
-struct Choosy {
+struct Restrictions {
     /// For each value from its lowest, whether the variable cannot have it. It is empty if there are no gaps.
     gaps: Vec<bool>,
     /// For each group that it is in, the place of its lowest value in `holders`.
@@ -41,7 +41,7 @@ struct Choosy {
 pub(crate) struct Lattice {
     model: Model,
     bands: Vec<Band>,
-    choosy: Vec<Choosy>,
+    restrictions: Vec<Restrictions>,
     /// Until it is done, and the moves are known.
     reduction: Option<Reduction>,
     /// What each adds to the totals that it changes.
@@ -88,7 +88,7 @@ impl Lattice {
         let basis = coordinates.iter().map(|&var| bands.iter().map(|band| weight_in(band, var)).collect()).collect();
         let widths = bands.iter().map(|band| (band.high - band.low) as i64).collect_vec();
         let weight = |&width: &i64| if width == 0 { WEIGHT_OF_EQUATION } else { 1.0 / (width + 1) as f64 };
-        let (choosy, places) = choosy(model, &bands)?;
+        let (restrictions, places) = restrictions(model, &bands)?;
         (coordinates.len() <= MOST_COORDINATES).then(|| Self {
             model: model.clone(),
             reduction: Some(Reduction::new(basis, widths.iter().map(weight).collect())),
@@ -96,7 +96,7 @@ impl Lattice {
             totals: vec![0; bands.len()],
             holders: vec![0; places],
             bands,
-            choosy,
+            restrictions,
             widths,
             outside: 0,
             clashes: 0,
@@ -114,10 +114,14 @@ impl Lattice {
         let gaps = reduction.remainder(middles.collect())?;
         let keeps_equations =
             |vector: &[i64]| vector.iter().zip(&self.widths).all(|(&own, &width)| own == 0 || width > 0);
-        keeps_equations(&gaps).then_some(())?;
+        if !keeps_equations(&gaps) {
+            return None;
+        }
         let is_short = |vector: &[i64]| vector.iter().all(|own| own.abs() < WIDEST as i64);
         let basis = reduction.basis.iter().filter(|own| keeps_equations(own) && is_short(own)).cloned().collect_vec();
-        (!basis.is_empty() && is_short(&gaps)).then_some(())?;
+        if basis.is_empty() || !is_short(&gaps) {
+            return None;
+        }
 
         // As many again are the shortest sums and differences of two of them.
         let pairs = basis.iter().tuple_combinations().map(|(a, b)| {
@@ -142,7 +146,7 @@ impl Lattice {
 
     /// Has a band take its value, or with −1 give it up, and gives the rise in clashes.
     fn hold(&mut self, band: usize, by: i64) -> i64 {
-        let (Choosy { gaps, groups }, total) = (&self.choosy[band], self.totals[band]);
+        let (Restrictions { gaps, groups }, total) = (&self.restrictions[band], self.totals[band]);
         if !(0..=self.widths[band]).contains(&total) {
             return by * i64::from(!groups.is_empty());
         }
@@ -202,9 +206,9 @@ impl Lattice {
 }
 
 /// For each band, and the room that all the groups need for their holders. `None` if a table would be too long.
-fn choosy(model: &Model, bands: &[Band]) -> Option<(Vec<Choosy>, usize)> {
+fn restrictions(model: &Model, bands: &[Band]) -> Option<(Vec<Restrictions>, usize)> {
     let of_pool = model.values_differ.then(|| (0..model.cells).collect_vec());
-    let (mut all, mut places) = (bands.iter().map(|_| Choosy::default()).collect_vec(), 0);
+    let (mut all, mut places) = (bands.iter().map(|_| Restrictions::default()).collect_vec(), 0);
     let band_of = |var: Var| bands.iter().position(|band| band.var.is_some_and(|(own, _)| own == var));
     for group in of_pool.iter().chain(&model.different) {
         let low = group.iter().map(|&var| model.domains[var].low).min()?;
@@ -218,7 +222,9 @@ fn choosy(model: &Model, bands: &[Band]) -> Option<(Vec<Choosy>, usize)> {
     for (var, domain) in
         model.domains.iter().enumerate().filter(|(var, domain)| *var < model.cells || domain.within.is_some())
     {
-        (domain.high - domain.low < WIDEST).then_some(())?;
+        if domain.high - domain.low >= WIDEST {
+            return None;
+        }
         let mut gaps = vec![true; (domain.high - domain.low + 1) as usize];
         for value in model.choices(var) {
             gaps[(value - domain.low) as usize] = false;

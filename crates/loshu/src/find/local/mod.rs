@@ -6,6 +6,7 @@ pub(super) mod temperature;
 mod bands;
 pub(super) mod contributions;
 mod filling;
+mod placement;
 mod reduction;
 
 pub(super) mod anneal;

@@ -85,7 +85,9 @@ impl Reduction {
                 let shares = self.shares_of(&self.basis[index]);
                 let along = shares.iter().zip_eq(&self.lengths).map(|(share, length)| share * share * length);
                 let length = self.product(&self.basis[index], &self.basis[index]) - along.sum::<f64>();
-                (length > 0.0).then_some(())?;
+                if length <= 0.0 {
+                    return None;
+                }
                 self.lengths.push(length);
                 self.shares.push(shares);
                 *budget -= (index * entries / 2) as Work;
