@@ -121,7 +121,8 @@ impl Learning {
             }
             // Its size is dear to count, and is at least 2, so its score is at most its activity.
             if best.is_none_or(|(_, most)| activity > most) {
-                let score = if self.manner.minds_size { 2.0 * activity / store.size(var) as f64 } else { activity };
+                let score =
+                    if self.manner.minds_size { 2.0 * activity / store.listed_size(var) as f64 } else { activity };
                 if best.is_none_or(|(_, most)| score > most) {
                     best = Some((var, score));
                 }

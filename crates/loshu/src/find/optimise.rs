@@ -27,6 +27,8 @@ const SHARES_IN_EIGHTHS: [i64; 4] = [0, 8, 4, 1];
 /// The descent's share of the work, in quarters. Nogoods gain less on a linear model, and the other searches more.
 const DESCENT_IF_LINEAR: Work = 1;
 const DESCENT_OTHERWISE: Work = 3;
+/// There the descent also counts as having had this much already, so that an easy objective never pays for it.
+const HEAD_START: Work = 30 * SLICE;
 /// About the work of setting up a search, for each variable of its model.
 const WORK_A_VARIABLE: Work = 3_000;
 
@@ -98,8 +100,8 @@ pub(crate) fn improve_finite(search: &Search, objective: &Expression, best: &mut
     // An objective may be too large for a variable of its own.
     let mut descent =
         best.solution.as_ref().filter(|_| may_descend).and_then(|own| Descent::new(&model, objective, own).ok());
-    let quarters = if model.is_linear() { DESCENT_IF_LINEAR } else { DESCENT_OTHERWISE };
-    let mut descended = 0;
+    let (quarters, mut descended) =
+        if model.is_linear() { (DESCENT_IF_LINEAR, HEAD_START) } else { (DESCENT_OTHERWISE, 0) };
     while record < closing.bound {
         best.bound = Some(closing.bound.clone());
         (best.report)(&record, &closing.bound);

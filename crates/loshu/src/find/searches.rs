@@ -32,50 +32,92 @@ use crate::solution::Solution;
 use crate::switches::uses;
 use crate::walk::{Step, Walk, Work};
 
-/// Up to this many cells a complete search is as good a bet as any, and beyond it the searches that swap.
+/// Up to this many open cells a complete search is as good a bet as any, and beyond it the searches that swap.
 const SMALL: usize = 64;
+/// Lines are few if there are so many cells for each.
+const CELLS_A_FEW_LINES: usize = 3;
 
 type Started = Result<Option<Box<dyn Walk>>>;
 
-const fn member(name: &'static str, coverage: Coverage, first_round: u64, quarters: Work, start: Starter) -> Member {
-    Member { name, coverage, first_round, quarters, start }
+const fn member(name: &'static str, coverage: Coverage, turns: Turns, start: Starter) -> Member {
+    Member { name, coverage, first_round: turns.round, quarters: turns.quarters, start }
+}
+
+/// When a search begins, and the length of its turns in quarters of the usual.
+#[derive(Clone, Copy)]
+struct Turns {
+    round: u64,
+    quarters: Work,
+}
+
+const fn from_round(round: u64, quarters: Work) -> Turns {
+    Turns { round, quarters }
+}
+
+/// Nogoods gain most on repeats and on rules, and least on sums of different values or of their powers.
+fn turns_of_learning(model: &Model, is_small: bool) -> Turns {
+    let first = if has_room_for_sets(model) { 0 } else { 2 };
+    if model.repeats {
+        from_round(first, 24)
+    } else if !is_small {
+        from_round(8, 1)
+    } else if anneal::has_plain_sums(model) || contributions::are_known(model) {
+        from_round(6, 2)
+    } else if model.is_linear() {
+        from_round(2, 8)
+    } else {
+        from_round(first, 24)
+    }
+}
+
+/// Blind swaps do best where few lines hold many cells to totals of powers, and worst beside swaps that can aim.
+fn turns_of_blind_swaps(model: &Model, usual: Work) -> Turns {
+    let lines = model.constraints.iter().filter(|own| own.terms.len() > 2).count();
+    if anneal::has_plain_sums(model) {
+        from_round(8, usual)
+    } else if contributions::are_known(model) && lines * CELLS_A_FEW_LINES <= model.cells {
+        from_round(1, 32)
+    } else {
+        from_round(1, usual)
+    }
 }
 
 pub(super) fn all(model: &Model) -> Vec<Member> {
     let open_cells = model.domains[..model.cells].iter().filter(|domain| domain.only().is_none()).count();
     let (has_sets, is_small) = (has_room_for_sets(model), open_cells <= SMALL);
     let (complete, swapping) = if is_small { (4, 4) } else { (1, 8) };
-    // Without sets, values in order do as well as random ones, and make a plainer answer.
-    let weighted_round = if has_sets { 0 } else { 8 };
-    // Nogoods gain most on repeats and on rules, and least on plain sums of many different values.
-    let (learning_round, learning_share) = match (model.repeats, is_small, anneal::has_plain_sums(model)) {
-        (true, ..) | (false, true, false) => (if has_sets { 0 } else { 2 }, 24),
-        (false, true, true) => (3, 4),
-        (false, false, _) => (8, 1),
-    };
+    // Without sets, values in order do as well as random ones, and make a plainer answer. Where givens leave a large
+    // figure few open cells, `weighted` is the best bet, and has the turns that `batch` cannot take.
+    let is_half_filled = is_small && model.cells > SMALL && !model.repeats;
+    let by_weights = from_round(if has_sets { 0 } else { 8 }, if is_half_filled { 24 } else { complete });
+    let (by_learning, by_blind_swaps) = (turns_of_learning(model, is_small), turns_of_blind_swaps(model, swapping));
+    let by_lattice = if lattice::has_near_equations(model) { from_round(0, 96) } else { from_round(8, 4) };
     let batch_round = if is_small && has_sets { 4 } else { 0 };
-    let blind_round = if anneal::has_plain_sums(model) { 8 } else { 1 };
-    let blind_share = if contributions::are_known(model) { 32 } else { swapping };
-    let (lattice_round, lattice_share) = if lattice::has_near_equations(model) { (0, 96) } else { (8, 4) };
     let mut members = vec![
-        member("distances", Coverage::Classes, 0, 8, |start| distances(start, false)),
-        member("distances with restarts", Coverage::Classes, 0, 16, |start| distances(start, true)),
-        member("tour", Coverage::Some, 0, 16, tour),
-        member("construct", Coverage::Some, 0, 64, construct),
-        member("pairs", Coverage::Every, 0, 48, |start| pairs(start, false)),
-        member("pairs by classes", Coverage::Classes, 0, 48, |start| pairs(start, true)),
-        member("weighted", Coverage::Every, weighted_round, if is_small { 8 } else { 1 }, weighted),
-        member("learning", Coverage::Every, learning_round, learning_share, learning),
-        member("aimed anneal", Coverage::Some, 1, swapping, |start| anneal(start, Penalty::Square)),
-        member("blind anneal", Coverage::Some, blind_round, blind_share, |start| anneal(start, Penalty::Absolute)),
-        member("lattice", Coverage::Some, lattice_round, lattice_share, lattice),
-        member("batch", Coverage::Classes, batch_round, 12, batch_by_classes),
-        member("batch from random roots", Coverage::Some, batch_round + 2, 12, dives),
-        member("parity", Coverage::Classes, 6, 1, parity),
-        member("learning by classes", Coverage::Classes, 10, learning_share / 2 + 1, learning_by_classes),
+        member("distances", Coverage::Classes, from_round(0, 8), |start| distances(start, false)),
+        member("distances with restarts", Coverage::Classes, from_round(0, 16), |start| distances(start, true)),
+        member("tour", Coverage::Some, from_round(0, 16), tour),
+        member("construct", Coverage::Some, from_round(0, 64), construct),
+        member("pairs", Coverage::Every, from_round(0, 48), |start| pairs(start, false)),
+        member("pairs by classes", Coverage::Classes, from_round(0, 48), |start| pairs(start, true)),
+        member("weighted", Coverage::Every, by_weights, weighted),
+        member("learning", Coverage::Every, by_learning, learning),
+        member("aimed anneal", Coverage::Some, from_round(1, swapping), |start| anneal(start, Penalty::Square)),
+        member("blind anneal", Coverage::Some, by_blind_swaps, |start| anneal(start, Penalty::Absolute)),
+        member("lattice", Coverage::Some, by_lattice, lattice),
+        member("batch", Coverage::Classes, from_round(batch_round, 12), batch_by_classes),
+        member("batch from random roots", Coverage::Some, from_round(batch_round + 2, 12), dives),
+        member("parity", Coverage::Classes, from_round(6, 1), parity),
+        member(
+            "learning by classes",
+            Coverage::Classes,
+            from_round(10, by_learning.quarters / 2 + 1),
+            learning_by_classes,
+        ),
     ];
     if !has_sets {
-        members.push(member("general", Coverage::Every, 0, complete, |start| every(Engine::General, start)));
+        members
+            .push(member("general", Coverage::Every, from_round(0, complete), |start| every(Engine::General, start)));
     }
     members
 }
@@ -98,7 +140,7 @@ fn only(engine: Engine, model: &Model) -> Result<Member> {
         },
         Engine::Sets => unreachable!("it visits no solutions, and its gate says so"),
     };
-    Ok(member(engine.name(), Coverage::Every, 0, 16, start))
+    Ok(member(engine.name(), Coverage::Every, from_round(0, 16), start))
 }
 
 fn boxed(walk: impl Walk + 'static) -> Box<dyn Walk> {
@@ -268,7 +310,8 @@ pub(crate) fn for_more(search: &Search) -> Result<Portfolio> {
 /// A solution from anywhere in the figure, unless there is none, by the searches that have one for every seed.
 pub(crate) fn draw(search: &Search, seed: u64) -> Result<Option<Solution>> {
     let model = search.analysis.model(search.monitor)?;
-    let members = [member("weighted", Coverage::Classes, 0, 4, weighted)].into_iter().chain(guessers(model));
+    let members =
+        [member("weighted", Coverage::Classes, from_round(0, 4), weighted)].into_iter().chain(guessers(model));
     let mut portfolio = Portfolio::new(search.analysis.clone(), members.collect(), seed);
     loop {
         match portfolio.round(1, &Quiet(search.monitor))? {

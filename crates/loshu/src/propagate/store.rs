@@ -188,6 +188,13 @@ impl Store {
         }
     }
 
+    /// The same, but it takes the time to count a list of values that is too wide for a set.
+    pub fn listed_size(&self, var: Var) -> u64 {
+        let up_to = |list: &Ints, value: Int| list.singles.partition_point(|&own| own <= value) as u64;
+        let lists = self.slots[var].within.iter().filter(|set| set.runs.is_empty());
+        lists.map(|list| up_to(list, self.high[var]) - up_to(list, self.low[var] - 1)).fold(self.size(var), u64::min)
+    }
+
     /// Whether a variable with a set has `value`.
     pub fn contains(&self, var: Var, value: Int) -> bool {
         let Ok(place) = usize::try_from(value.wrapping_sub(self.base(var))) else { return false };
