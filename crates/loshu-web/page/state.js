@@ -92,9 +92,12 @@ export function switchTo(source) {
   change({ ...NO_SOLUTION, ...aside, [`aside_${source}`]: "", source, ...work });
 }
 
-/** @param {boolean} isFirst Whether the page has just been loaded. */
-function openAddress(isFirst) {
-  const own = opened(location.hash);
+/**
+ * @param {string} hash
+ * @param {boolean} isFirst Whether the page has just been loaded.
+ */
+function openAddress(hash, isFirst) {
+  const own = opened(hash);
   if (!own) refusal = "error: this link is of a later format version than this page reads";
   else if (isFirst) Object.assign(state, own);
   else change(own);
@@ -103,7 +106,8 @@ function openAddress(isFirst) {
 
 /** Opens the link. After a reload it goes on from where the page was, with its lists. */
 export function start() {
-  addEventListener("hashchange", () => openAddress(false));
+  // By the time of this event, a write that was waiting may have put the old state back in the address.
+  addEventListener("hashchange", (event) => openAddress(new URL(event.newURL).hash, false));
   // Where a browser allows no storage, or it is full, only the lists are lost.
   try {
     addEventListener("pagehide", () => {
@@ -120,7 +124,7 @@ export function start() {
       return announce();
     }
   } catch {}
-  openAddress(true);
+  openAddress(location.hash, true);
 }
 
 /** @param {string} values */
