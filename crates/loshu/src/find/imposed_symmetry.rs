@@ -30,7 +30,7 @@ fn swaps(analysis: &Analysis, monitor: &dyn Monitor) -> Result<Vec<Permutation>>
         cells.iter().all(|&cell| image[image[cell]] == cell)
             && cells.iter().filter(|&&cell| image[cell] == cell).count() <= 1
     };
-    // Where a line goes to itself, its own cells must add up alike, which is seldom possible beside the other lines.
+    // Swaps that take equally many lines to themselves are likely to be one guess turned round, so only one is kept.
     let lines_kept = |image: &Permutation| {
         let keeps = |line: &Linear| {
             line.terms.iter().all(|(cell, _)| line.terms.iter().any(|(own, _)| own.index() == image[cell.index()]))
