@@ -295,6 +295,9 @@ pub struct Count {
     /// Add a row for each value of an expression, such as sum or "A + B"; with `cells`, count each cell's values
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub by: Option<String>,
+    /// Give the count for every sum at once, as a proved formula; it needs values without end, such as 1..
+    #[arg(long, conflicts_with_all = ["by", "estimate", "checkpoint", "shard"])]
+    pub formula: bool,
     /// Estimate the count, with a 95% interval, and the time that it would take
     #[arg(long, conflicts_with_all = ["by", "checkpoint", "shard"])]
     pub estimate: bool,

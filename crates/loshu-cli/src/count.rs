@@ -1,7 +1,7 @@
 //! The `count` command.
 
 use loshu::front::{self, CountsTable, Question, Stage};
-use loshu::{BFile, Count, Counts, Error, Estimate, Format, Monitor, Natural, Puzzle, Result, Symmetry};
+use loshu::{Answer, BFile, Count, Counts, Error, Format, Monitor, Natural, Puzzle, Result, Symmetry};
 
 use crate::arguments;
 use crate::input::Source;
@@ -12,7 +12,7 @@ use crate::{Status, contents, input, long, series};
 
 pub const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Bfile];
 const DRAWINGS: &[Format] = &[Format::Svg, Format::Png, Format::Pdf];
-const ESTIMATE_FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Jsonl];
+const TEXT_AND_JSON: &[Format] = &[Format::Text, Format::Json, Format::Jsonl];
 
 pub fn count(arguments: &arguments::Count, question: &Question, watch: &Watch) -> Result<Status> {
     let shared = &arguments.shared;
@@ -21,10 +21,17 @@ pub fn count(arguments: &arguments::Count, question: &Question, watch: &Watch) -
     for source in &sources {
         question.search(&source.first, watch).validate()?;
     }
-    if arguments.estimate {
-        let output = Output::open(&shared.destination, &inputs, ESTIMATE_FORMATS, "an estimate")?;
+    if arguments.estimate || arguments.formula {
+        let what = if arguments.formula { "a formula" } else { "an estimate" };
+        let output = Output::open(&shared.destination, &inputs, TEXT_AND_JSON, what)?;
         note_idle_offset(arguments.offset, &output);
-        return estimate(arguments.seed.unwrap_or(0), question, sources, output, watch);
+        if arguments.formula {
+            return answer_each(sources, output, watch, |puzzle| question.search(puzzle, watch).formula());
+        }
+        let seed = arguments.seed.unwrap_or(0);
+        return answer_each(sources, output, watch, |puzzle| {
+            question.search(puzzle, watch).estimate(seed, || watch.elapsed())
+        });
     }
     if arguments.checkpoint.is_none() && arguments.shard.is_none() {
         let output = Output::open(&shared.destination, &inputs, &[FORMATS, DRAWINGS].concat(), "a count")?;
@@ -142,14 +149,18 @@ pub fn note_not_begun(name: &str, begun: usize) {
     ));
 }
 
-fn estimate(seed: u64, question: &Question, sources: Vec<Source>, output: Output, watch: &Watch) -> Result<Status> {
+fn answer_each<A: Answer>(
+    sources: Vec<Source>,
+    output: Output,
+    watch: &Watch,
+    ask: impl Fn(&Puzzle) -> Result<A>,
+) -> Result<Status> {
     let mut printer = Printer::new(output);
     let mut puzzles = sources.into_iter().flat_map(Source::puzzles);
     let mut each = || {
         for puzzle in &mut puzzles {
-            let puzzle = puzzle?;
-            let estimate = question.search(&puzzle, watch).estimate(seed, || watch.elapsed())?;
-            if !watch.beside(printer.output.is_terminal, || printer.add_estimate(&estimate)) {
+            let answer = ask(&puzzle?)?;
+            if !watch.beside(printer.output.is_terminal, || printer.add_answer(&answer)) {
                 break;
             }
         }
@@ -183,9 +194,9 @@ impl Printer {
         Ok(is_read && self.output.flush())
     }
 
-    fn add_estimate(&mut self, estimate: &Estimate) -> bool {
+    fn add_answer(&mut self, answer: &impl Answer) -> bool {
         self.begin_next();
-        self.output.answer(estimate) && self.output.flush()
+        self.output.answer(answer) && self.output.flush()
     }
 
     /// Says whether it is the first.

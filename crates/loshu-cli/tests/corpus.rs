@@ -99,6 +99,11 @@ fn counts_that_are_too_large_to_visit() {
 }
 
 #[test]
+fn counts_for_every_sum_at_once() {
+    all_hold("formulas");
+}
+
+#[test]
 #[ignore = "takes minutes"]
 fn published_counts_that_take_minutes() {
     all_hold("slow");

@@ -39,6 +39,8 @@ fn a_list_of_examples_has_an_end() {
 fn work_with_no_answer_to_give_says_where_it_was() {
     let done = run("show square:100 --format pdf --time-limit 1");
     assert!(done.status == 3 && done.out.is_empty() && done.err.contains("while drawing"), "{done:?}");
+    let done = run("count star:7 --values 1.. --formula --time-limit 0.5");
+    assert!(done.status == 3 && done.out.is_empty() && done.err.contains("while counting"), "{done:?}");
     let done = run("generate square:5 -n 10000 --seed 1 --time-limit 1");
     assert!(done.status == 3 && done.err.contains("while making puzzles"), "{done:?}");
 

@@ -110,6 +110,10 @@ impl Puzzle {
         options.ask(py, &self.0, |_, search| search.counts().map(both))
     }
 
+    fn formula(&self, py: Python, options: Options) -> PyResult<Both> {
+        options.ask(py, &self.0, |_, search| search.formula().map(both))
+    }
+
     fn estimate(&self, py: Python, options: Options, seed: u64) -> PyResult<Both> {
         let start = Instant::now();
         options.ask(py, &self.0, move |_, search| search.estimate(seed, || start.elapsed()).map(both))

@@ -8,6 +8,8 @@ pub const KEYWORDS: Dialect = Dialect(as_keyword);
 fn as_keyword(mention: Mention) -> String {
     match mention {
         Mention::Question(method) => format!("`{method}()`"),
+        Mention::Option("formula", None) => "`formula()`".to_owned(),
+        Mention::Option("format", Some("json")) => "`to_json()`".to_owned(),
         Mention::Option(option, None) => format!("`{option}`"),
         Mention::Option(option, Some("true")) => format!("`{option}=True`"),
         Mention::Option(option, Some(value)) if value.parse::<u64>().is_ok() => format!("`{option}={value}`"),

@@ -20,12 +20,21 @@ choice! {
         Learning = "learning",
         /// Counts without visiting, by merging the partial solutions that have the same future. It cannot list.
         Merging = "merging",
+        /// Reads the count for a stated sum off the [formula](crate::Search::formula) for every sum. It cannot list.
+        Formula = "formula",
     }
 }
 
 pub(crate) const FINDS_ONE: &str = "it finds one solution, and can neither count nor list";
 
+pub(crate) const UNDIVIDED: &str = "it reads a whole count off a formula, which cannot be divided, sampled or listed";
+
 impl Engine {
+    /// Whether it counts solutions without meeting them one by one.
+    pub(crate) fn only_counts(self) -> bool {
+        matches!(self, Self::Sets | Self::Merging | Self::Formula)
+    }
+
     /// Fails if the engine has a reason to refuse.
     pub(crate) fn gate(self, refusal: Option<&str>) -> crate::Result<()> {
         refusal.map_or(Ok(()), |why| Err(self.refuses(why)))

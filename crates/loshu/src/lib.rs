@@ -43,6 +43,7 @@ mod engine;
 mod solution;
 mod walk;
 
+mod formula;
 mod propagate;
 
 mod count;
@@ -74,6 +75,7 @@ pub use api::{
     check::Verdict,
     counts::{Count, Counts},
     decision::Decision,
+    formula::Formula,
     otherwise::Otherwise,
     solve::Outcome,
 };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::Analysis;
 use crate::count::batch::Device;
+use crate::count::by_formula::Formulas;
 use crate::count::offload;
 use crate::count::select::Selector;
 use crate::count::total::{Total, total};
@@ -34,6 +35,8 @@ pub struct Search<'a> {
     pub(crate) analysis: Arc<Analysis>,
     pub(crate) monitor: &'a dyn Monitor,
     pub(crate) options: Options,
+    /// Shared with the questions that this one leads to, such as the rows of a table.
+    pub(crate) formulas: Arc<Formulas>,
 }
 
 /// What is asked, and what it may spend. Each field is explained at the method of [`Search`] that sets it.
@@ -76,7 +79,8 @@ pub(crate) enum By {
 impl Puzzle {
     /// Starts a question about this puzzle.
     pub fn search(&self) -> Search<'_> {
-        Search { analysis: Analysis::new(self.clone()), monitor: &Unwatched, options: Options::default() }
+        let analysis = Analysis::new(self.clone());
+        Search { analysis, monitor: &Unwatched, options: Options::default(), formulas: Arc::default() }
     }
 }
 
@@ -114,7 +118,8 @@ impl<'a> Search<'a> {
 
     /// Sets how many bytes tables, sorting and sampling may take; the default is 1 GiB. With less, the work takes more passes.
     pub fn memory(self, bytes: u64) -> Self {
-        self.with(|options| options.memory = Some(bytes))
+        // A formula that was too large may fit now.
+        Self { formulas: Arc::default(), ..self }.with(|options| options.memory = Some(bytes))
     }
 
     /// Sets who hears of progress and can stop the work.
@@ -227,7 +232,7 @@ impl<'a> Search<'a> {
 
     /// The number of all solutions. The pool must be finite.
     pub(crate) fn total(&self) -> Result<Total> {
-        total(self.selector(), self.workers())
+        total(self.selector(), self.workers(), &self.formulas)
     }
 
     /// Tells one who asked for a device that it goes unused, since the solutions must be visited.
@@ -268,6 +273,6 @@ impl<'a> Search<'a> {
     pub(crate) fn about_analysed<'b>(&self, analysis: Arc<Analysis>, monitor: &'b dyn Monitor) -> Search<'b> {
         let Options { engine, threads, memory, .. } = self.options;
         let options = Options { engine, threads, memory, device: self.options.device.clone(), ..Options::default() };
-        Search { analysis, monitor, options }
+        Search { analysis, monitor, options, formulas: self.formulas.clone() }
     }
 }

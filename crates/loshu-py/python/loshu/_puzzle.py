@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from . import _arrays, _core
 from ._answers import MOST_CELLS_SHOWN, Answer, Book, Sheet, Solution, Verdict
+from ._formula import Formula
 from ._graphs import Graph, is_network, taken_apart
 from ._notation import TEXT, Changes, Groups, Keys, Value, as_grid, entries, number, text, written
 from ._tables import by_name, is_missing, is_table, rows
@@ -271,6 +272,10 @@ class Puzzle:
     ) -> Answer:
         """The count under each symmetry, with a row for each value of the expression `by`, or a table by "cells"."""
         return Answer(self._core.counts(options(effort, up_to=up_to, complement=complement, by=by, device=device)))
+
+    def formula(self, up_to: str = "none", **effort: Unpack[Effort]) -> Formula:
+        """The count for every whole sum at once. It needs linear conditions, and values without end such as "1.."."""
+        return Formula(self._core.formula(options(effort, up_to=up_to)))
 
     def estimate(self, seed: int = 0, *, up_to: str = "none", **effort: Unpack[Effort]) -> Answer:
         """The count with a 95% interval, and the seconds that counting would take."""

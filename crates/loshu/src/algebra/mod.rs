@@ -5,6 +5,7 @@ pub(crate) mod echelon;
 mod equations;
 mod forced;
 pub(crate) mod lightest;
+pub(crate) mod relaxation;
 pub(crate) mod simplex;
 mod solved;
 pub(crate) mod usable;

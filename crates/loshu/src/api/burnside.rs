@@ -13,8 +13,8 @@ use super::counts::Counts;
 use crate::count::total::Total;
 use crate::error::{ErrorKind, Result};
 use crate::monitor::{Patient, Quiet};
-use crate::number::Natural;
-use crate::puzzle::{CellId, Linear, Relation};
+use crate::number::{Natural, Number};
+use crate::puzzle::{CellId, Linear, Puzzle, Relation};
 use crate::search::Search;
 use crate::symmetry::{Chain, Permutation, Symmetry};
 use crate::walk::Tally;
@@ -64,7 +64,7 @@ fn classes(
     if acts_freely || !total.complete || total.count == BigUint::ZERO {
         return Ok(Some(divided(sum, &order)));
     }
-    if group.small_order(LISTABLE / group.cells).is_none() {
+    if !is_listable(group) {
         if symmetry != search.options.up_to && !search.options.complement {
             return Ok(None);
         }
@@ -103,21 +103,30 @@ fn fixed_by(search: &Search, image: &[usize], complemented: bool) -> Result<Tall
     if search.puzzle().values_differ() && !(complemented && pairs_up) {
         return Ok(Tally::exactly(0u32));
     }
-    let ends = if complemented { Some(Linear::constant(search.analysis.complement()?.values.clone())) } else { None };
-    let mut puzzle = search.puzzle().clone();
+    let ends = if complemented { Some(&search.analysis.complement()?.values) } else { None };
+    Ok(search.about(fixed_puzzle(search.puzzle(), image, ends), &Quiet(search.monitor)).engine(None).total()?.tally)
+}
+
+/// The puzzle of the solutions that a permutation fixes; with `ends`, after each value v is replaced by `ends` − v.
+pub(super) fn fixed_puzzle(puzzle: &Puzzle, image: &[usize], ends: Option<&Number>) -> Puzzle {
+    let mut puzzle = puzzle.clone();
     for (cell, &other) in image.iter().enumerate() {
         let [cell, other] = [cell, other].map(|index| Linear::cell(CellId::new(index)));
-        let value = match &ends {
-            Some(ends) => ends.minus(&other),
+        let value = match ends {
+            Some(ends) => Linear::constant(ends.clone()).minus(&other),
             None => other,
         };
         puzzle = puzzle.with_rule(cell, Relation::Equal, value);
     }
-    Ok(search.about(puzzle, &Quiet(search.monitor)).engine(None).total()?.tally)
+    puzzle
 }
 
-/// One member of each class, and its size. Conjugate symmetries fix equally many solutions.
-fn conjugacy_classes(group: &Chain) -> Vec<(Permutation, usize)> {
+pub(super) fn is_listable(group: &Chain) -> bool {
+    group.small_order(LISTABLE / group.cells).is_some()
+}
+
+/// One member of each class, and its size, the identity first. Conjugate symmetries fix equally many solutions.
+pub(super) fn conjugacy_classes(group: &Chain) -> Vec<(Permutation, usize)> {
     let mut seen = HashSet::new();
     let mut classes = Vec::new();
     for element in group.elements() {

@@ -28,6 +28,7 @@ const SHORT_SEARCH_SLICES: usize = 300;
 /// they are no more than this.
 const LOOKS_FOR_LISTING: usize = 3_000;
 const MOST_COUNTED_ROWS: usize = 4_096;
+const ENDLESS_ROWS: &str = "there are infinitely many solutions to break down";
 
 /// The values that `var` has in some solution, if a short search finds them all.
 fn values_taken(search: &Search, model: &Model, var: Var) -> Result<Option<Vec<Int>>> {
@@ -98,7 +99,11 @@ pub(crate) fn counts_with(
         Scope::Finite(finite) => finite_counts(&search.within(finite), symmetries, by.as_ref(), stored),
         Scope::Undecided(_) => Err(Scope::undecided()),
         Scope::Empty => nothing(true),
-        Scope::Infinite(_) if by.is_some() => Err(needs_bound("there are infinitely many solutions to break down")),
+        Scope::Infinite(_) if matches!(by, Some(By::Sum)) && search.puzzle().sums().is_some_and(|sums| sums.any) => {
+            Err(needs_bound(ENDLESS_ROWS)
+                .with_advice("name the sums, as in <sum=1..100>, or give a bound, as in <values=1..100>"))
+        }
+        Scope::Infinite(_) if by.is_some() => Err(needs_bound(ENDLESS_ROWS)),
         Scope::Infinite(_) => {
             let mut counts = nothing(true)?;
             counts.counts.values_mut().for_each(|count| *count = Count::Infinite);

@@ -7,6 +7,7 @@ pub(crate) mod count;
 pub(crate) mod counts;
 pub(crate) mod decision;
 pub(crate) mod estimate;
+pub(crate) mod formula;
 pub(crate) mod otherwise;
 pub(crate) mod question;
 pub(crate) mod resume;

@@ -34,6 +34,8 @@ pub(crate) struct General {
     targets: Vec<Var>,
     /// For each variable, the fewest open variables of an equation or a quantity that it stands in.
     urgency: Vec<usize>,
+    /// The work that all its probes have taken.
+    probed: Work,
 }
 
 /// It takes every model, at about this price. It refuses as soon as the price shows to be over `limit`.
@@ -44,15 +46,17 @@ pub(crate) fn nanoseconds(model: &Model, limit: f64, monitor: &dyn Monitor) -> R
     } else {
         let (mut walk, mut random) = (General::new(&Network::new(model.clone()), &[]), Random::new(0));
         let affordable = PROBING_SHARE * limit / (NANOSECONDS_A_PROBED_PAIR * model.cells.pow(2) as f64);
-        let probes =
+        let planned =
             if limit < UNKNOWN_PRICE { affordable.clamp(FEWEST_PROBES, MOST_PROBES).floor() } else { FEWEST_PROBES };
-        for _ in 0..probes as usize {
+        let mut probes = 0.0;
+        // On a wide pool a probe takes far longer than its cells suggest.
+        let is_affordable = |walk: &General| NANOSECONDS_A_STEP * (walk.probed as f64) < PROBING_SHARE * limit;
+        while probes < planned && total <= limit * planned && (probes < FEWEST_PROBES || is_affordable(&walk)) {
             monitor.check()?;
-            total += walk.probe(&mut random, (limit - total) * probes).nanoseconds / probes;
-            if total > limit {
-                break;
-            }
+            total += walk.probe(&mut random, limit * planned - total).nanoseconds;
+            probes += 1.0;
         }
+        total /= f64::max(probes, 1.0);
     }
     if total > limit { Err(Error::new("`general` asks more than another engine")) } else { Ok(total) }
 }
@@ -90,7 +94,7 @@ impl General {
     }
 
     pub fn over(net: &Arc<Network>, fixed: &[(Var, Int)], targets: Vec<Var>) -> Self {
-        Self { tree: Tree::new(net, fixed), targets, urgency: Vec::new() }
+        Self { tree: Tree::new(net, fixed), targets, urgency: Vec::new(), probed: 0 }
     }
 
     /// Before the walk begins: what is left for each variable, unless there plainly is no solution.
@@ -140,6 +144,7 @@ impl General {
                 }
                 tree.undo(here);
             }
+            self.probed += tree.store.work;
             work += paths * NANOSECONDS_A_STEP * std::mem::take(&mut tree.store.work) as f64;
             paths *= alive.len() as f64;
             if work > limit || alive.is_empty() {

@@ -3,6 +3,7 @@
 pub(crate) mod as_text;
 #[allow(missing_docs, reason = "what it shows to `loshu-gpu` is no part of the API")]
 pub(crate) mod batch;
+pub(crate) mod by_formula;
 pub(crate) mod checkpoint;
 pub(crate) mod counter;
 pub(crate) mod estimate;

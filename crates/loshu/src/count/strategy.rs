@@ -11,7 +11,7 @@ use super::naive::Naive;
 use super::race::Race;
 use super::sets::Sets;
 use super::{parts, trial};
-use crate::engine::{Engine, FINDS_ONE};
+use crate::engine::{Engine, FINDS_ONE, UNDIVIDED};
 use crate::error::Result;
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Unwatched};
@@ -46,6 +46,7 @@ impl Strategy {
             Engine::Sets if Sets::new(model, first).is_ok() => Self::Sets,
             Engine::Sets | Engine::Merging => Self::Merging(merging::offer(model, f64::MAX, monitor)?.plan),
             Engine::Anneal => return Err(engine.refuses(FINDS_ONE)),
+            Engine::Formula => return Err(engine.refuses(UNDIVIDED)),
             Engine::Batch => {
                 engine.gate(batch::refusal(model))?;
                 let width = if model.cells > FEW_CELLS { QUICK_BEAM } else { 1 };
@@ -100,7 +101,7 @@ pub(crate) enum Walker {
 
 impl Walker {
     pub fn new(engine: Engine, model: &Model) -> Result<Self> {
-        if matches!(engine, Engine::Sets | Engine::Merging) {
+        if engine.only_counts() {
             return Err(engine.refuses(VISITS_NONE));
         }
         if engine != Engine::Batch {

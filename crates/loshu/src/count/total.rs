@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 
 use crate::analysis::{Analysis, UsablePool};
-use crate::count::select::{Purpose, Selector};
+use crate::count::by_formula::{ByFormula, Formulas};
+use crate::count::select::{Choice, Purpose, Selector, unless_refused};
 use crate::count::trial;
 use crate::count::workers::Workers;
 use crate::engine::Engine;
@@ -18,28 +19,49 @@ pub(crate) struct Total {
     pub engine: Option<Engine>,
 }
 
-/// The pool must be finite.
-pub(crate) fn total(selector: Selector, workers: Workers) -> Result<Total> {
-    let Selector { analysis, forced, monitor, .. } = selector;
-    // An engine that was asked for by name does its own work. A stop is met again below.
-    let narrowed = match forced.is_none().then(|| analysis.usable_pool(monitor)) {
-        Some(Ok(UsablePool::None)) => return Ok(Total { tally: Tally::exactly(0u32), engine: None }),
-        Some(Ok(UsablePool::Fewer(pool))) => Some(Puzzle { pool: pool.clone(), ..analysis.puzzle.clone() }),
-        _ => None,
-    };
-    // A narrower pool may take narrower words, but it must not cost the count its complement.
-    let narrowed = narrowed.map(Analysis::new).filter(|own| own.complement().is_ok() || analysis.complement().is_err());
-    match counted(Selector::new(narrowed.as_ref().unwrap_or(analysis), forced, monitor), workers) {
+/// The pool must be finite. `formulas` has what earlier counts of the same question have found.
+pub(crate) fn total(selector: Selector, workers: Workers, formulas: &Formulas) -> Result<Total> {
+    match unstopped_total(selector, workers, formulas) {
         Err(error) if error.kind() == ErrorKind::Stopped => {
-            Ok(Total { tally: Tally { count: 0u32.into(), complete: false }, engine: forced })
+            Ok(Total { tally: Tally { count: 0u32.into(), complete: false }, engine: selector.forced })
         }
         outcome => outcome,
     }
 }
 
-fn counted(selector: Selector, workers: Workers) -> Result<Total> {
+fn unstopped_total(selector: Selector, workers: Workers, formulas: &Formulas) -> Result<Total> {
     let Selector { analysis, forced, monitor, .. } = selector;
-    let (choice, mut seen) = (selector.count(Purpose::Count)?, BigUint::ZERO);
+    let read_off = |formula: &ByFormula, steps: f64| {
+        let count = formula.count(formulas, steps, workers)?;
+        monitor.note(&|| "`formula` counts".to_owned());
+        Ok(Total { tally: Tally::exactly(count), engine: Some(Engine::Formula) })
+    };
+    // An engine that was asked for by name does its own work.
+    match forced {
+        Some(Engine::Formula) => return read_off(&ByFormula::new(&analysis.puzzle, monitor)?, f64::INFINITY),
+        Some(_) => return searched(selector, selector.count(Purpose::Count)?, workers),
+        None => {}
+    }
+    let formula = unless_refused(ByFormula::new(&analysis.puzzle, monitor))?;
+    let trial = |steps: f64| formula.as_ref().map_or(Ok(None), |formula| unless_refused(read_off(formula, steps)));
+    if let Some(total) = trial(formula.as_ref().map_or(0.0, ByFormula::before_planning))? {
+        return Ok(total);
+    }
+    let narrowed = match analysis.usable_pool(monitor) {
+        Ok(UsablePool::None) => return Ok(Total { tally: Tally::exactly(0u32), engine: None }),
+        Ok(UsablePool::Fewer(pool)) => Some(Puzzle { pool: pool.clone(), ..analysis.puzzle.clone() }),
+        // A stop is met again below.
+        _ => None,
+    };
+    // A narrower pool may take narrower words, but it must not cost the count its complement.
+    let narrowed = narrowed.map(Analysis::new).filter(|own| own.complement().is_ok() || analysis.complement().is_err());
+    let selector = Selector::new(narrowed.as_ref().unwrap_or(analysis), None, monitor);
+    let choice = selector.count(Purpose::Count)?;
+    trial(ByFormula::against(choice.cost()))?.map_or_else(|| searched(selector, choice, workers), Ok)
+}
+
+fn searched(selector: Selector, choice: Choice, workers: Workers) -> Result<Total> {
+    let (Selector { analysis, forced, monitor, .. }, mut seen) = (selector, BigUint::ZERO);
     if let Some(budget) = choice.trial_budget().filter(|_| forced.is_none()) {
         monitor.stage(Stage::Counting);
         let group = analysis.free_group(monitor)?;

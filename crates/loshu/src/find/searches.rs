@@ -138,7 +138,9 @@ fn only(engine: Engine, model: &Model) -> Result<Member> {
             // With nothing to swap it does not start, and `general` gives the answer at once.
             anneal(start, penalty)?.map_or_else(|| every(Engine::General, start), |walk| Ok(Some(walk)))
         },
-        Engine::Sets | Engine::Merging => unreachable!("it visits no solutions, and its gate says so"),
+        Engine::Sets | Engine::Merging | Engine::Formula => {
+            unreachable!("it visits no solutions, and its gate says so")
+        }
     };
     Ok(member(engine.name(), Coverage::Every, from_round(0, 16), start))
 }

@@ -11,7 +11,6 @@ use num_bigint::BigUint;
 use super::traversal::Traversal;
 use crate::count::select::Purpose;
 use crate::count::total::Total;
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::limits::MAX_ROWS;
 use crate::model::{Int, Model};
@@ -45,7 +44,7 @@ pub(crate) fn by_cell(search: &Search) -> Result<(ByCell, Total)> {
     let choice = search.selector().count(Purpose::Count)?;
     // The counts with one cell given take about as long together as the whole does without symmetry.
     let counted_apart = choice.cost() * (model.cells * pool.len()) as f64;
-    let limit = if matches!(choice.engine, Engine::Sets | Engine::Merging) { counted_apart } else { f64::MAX };
+    let limit = if choice.engine.only_counts() { counted_apart } else { f64::MAX };
     let traversal = if search.selector().can_visit_cases() { Traversal::by_cases(search, limit)? } else { None };
     let ByOrbit { orbits, counts, complete } = match traversal {
         Some(traversal) => by_walking(search, &traversal, model, &pool),

@@ -6,8 +6,8 @@
 
 use itertools::Itertools;
 
-use super::relaxation::region;
 use super::verdicts::{Scope, is_plain, is_refuted, needs_bound, sets, solved};
+use crate::algebra::relaxation::region;
 use crate::algebra::simplex::{Optimum, Region};
 use crate::algebra::usable::lattice::Lattice;
 use crate::algebra::{self, Solved, Unfinished};

@@ -4,7 +4,6 @@
 // Each module uses only those above it.
 mod branches;
 mod letters;
-mod relaxation;
 mod verdicts;
 
 mod integers;

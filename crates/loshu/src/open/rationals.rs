@@ -6,8 +6,8 @@
 use itertools::Itertools;
 
 use super::branches::{branches, choices};
-use super::relaxation::{Inequality, inequalities, region};
 use super::verdicts::{Endless, Scope, is_plain, is_refuted, needs_bound, solutions_among, solved};
+use crate::algebra::relaxation::{Inequality, inequalities, region};
 use crate::algebra::simplex::Optimum;
 use crate::error::Result;
 use crate::monitor::Monitor;

@@ -1,9 +1,9 @@
 //! Tells what the pool of a puzzle comes to.
 
 use super::verdicts::Scope;
-use super::{integers, products, rationals, relaxation};
-use crate::algebra::UsablePool;
+use super::{integers, products, rationals};
 use crate::algebra::simplex::Optimum;
+use crate::algebra::{UsablePool, relaxation};
 use crate::error::Result;
 use crate::monitor::{Monitor, Stage};
 use crate::number::Number;

@@ -4,8 +4,8 @@
 //! between the choices, and promise a value that no solution comes near.
 
 use super::branches::branches;
-use super::relaxation::{Inequality, region};
 use super::{integers, rationals};
+use crate::algebra::relaxation::{Inequality, region};
 use crate::algebra::simplex::Optimum;
 use crate::algebra::usable::lattice::Lattice;
 use crate::error::Result;

@@ -9,6 +9,7 @@ mod decision;
 mod estimate;
 mod explanation;
 mod format;
+mod formula;
 mod frequencies;
 mod funnel;
 mod hints;

@@ -26,7 +26,7 @@ const PER_CHILD: f64 = 55.0;
 const SAMPLE: usize = 1_024;
 /// A digit is read once this share of the work is left, and watches values that then have about so many neighbours each.
 /// With fewer they were all but unused until then, and with more they are nearly always inner.
-const LEFT_AT_DIGITS: f64 = 0.35;
+const LEFT_AT_DIGITS: f64 = 0.6;
 const WATCHED_NEIGHBOURS: f64 = 1.2;
 
 /// The pairs that make one label: their lower ranks, and for each rank the higher ones.

@@ -19,7 +19,7 @@ use crate::count::race::FLOWING;
 use crate::count::sets::Sets;
 use crate::count::strategy::{Strategy, Walker};
 use crate::count::{general, learning, merging, naive, parts};
-use crate::engine::{Engine, FINDS_ONE};
+use crate::engine::{Engine, FINDS_ONE, UNDIVIDED};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Stage};
@@ -152,8 +152,7 @@ impl<'a> Selector<'a> {
             (Some(engine), Some(advised)) if advised.engine() == engine => ready(advised),
             (Some(engine), _) => ready(Strategy::new(engine, model, first, self.monitor)?),
         }?;
-        let lister =
-            Self { forced: self.forced.filter(|&engine| !matches!(engine, Engine::Sets | Engine::Merging)), ..*self };
+        let lister = Self { forced: self.forced.filter(|engine| !engine.only_counts()), ..*self };
         Ok(match sets {
             _ if counter.line_sets() == sets.as_ref() => (strategy, counter),
             Some(sets) => (strategy, Box::new(ByWalking(lister.list(model)?, sets))),
@@ -200,6 +199,7 @@ impl<'a> Selector<'a> {
             },
             Engine::Merging => by_merging(work, purpose, limit)?,
             Engine::Anneal => return Err(engine.refuses(FINDS_ONE)),
+            Engine::Formula => return Err(engine.refuses(UNDIVIDED)),
         };
         Ok(Choice { engine, cases })
     }
@@ -288,7 +288,7 @@ impl<'a> Selector<'a> {
 }
 
 /// An engine's refusal as `None`. A stop stays an error.
-fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
+pub(crate) fn unless_refused<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if error.kind() != ErrorKind::Stopped => Ok(None),
         result => result.map(Some),

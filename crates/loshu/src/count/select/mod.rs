@@ -8,5 +8,5 @@ mod engines;
 mod plans;
 mod priced;
 
-pub(crate) use engines::{Choice, Purpose, Selector};
+pub(crate) use engines::{Choice, Purpose, Selector, unless_refused};
 pub(crate) use priced::PricedCase;

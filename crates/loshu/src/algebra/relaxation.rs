@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::algebra;
-use crate::algebra::simplex::Region;
-use crate::error::Result;
+use super::Unfinished;
+use super::equations::equations;
+use super::simplex::Region;
 use crate::monitor::Monitor;
 use crate::number::Number;
 use crate::puzzle::{
@@ -12,7 +12,7 @@ use crate::puzzle::{
 };
 
 /// An expression that is at least zero.
-pub(super) struct Inequality {
+pub(crate) struct Inequality {
     pub linear: Linear,
     /// It is above zero.
     pub is_strict: bool,
@@ -72,7 +72,7 @@ fn at_most_zero(condition: &Condition) -> Vec<(Expression, bool)> {
     }
 }
 
-pub(super) fn inequalities(puzzle: &Puzzle) -> Vec<Inequality> {
+pub(crate) fn inequalities(puzzle: &Puzzle) -> Vec<Inequality> {
     let CellDomains { pool, repeats: _, given } = CellDomains::of(puzzle);
     let mut excesses = Vec::new();
     for cell in puzzle.cell_ids().filter(|&cell| puzzle.given_value(cell).is_none()) {
@@ -88,12 +88,12 @@ pub(super) fn inequalities(puzzle: &Puzzle) -> Vec<Inequality> {
 }
 
 /// The real points that satisfy the equations, and the inequalities as `closed` gives each: something at least zero.
-pub(super) fn region<'a>(
+pub(crate) fn region<'a>(
     puzzle: &Puzzle,
     closed: impl Fn(Inequality) -> Linear,
     monitor: &'a dyn Monitor,
-) -> Result<Option<Region<'a>>> {
-    let equations = algebra::equations(puzzle).into_iter().map(|(_, equation)| equation).collect_vec();
+) -> Result<Option<Region<'a>>, Unfinished> {
+    let equations = equations(puzzle).into_iter().map(|(_, equation)| equation).collect_vec();
     let bounds = inequalities(puzzle).into_iter().map(closed).collect_vec();
-    Ok(Region::new(puzzle.cells.len(), &equations, &bounds, monitor)?)
+    Region::new(puzzle.cells.len(), &equations, &bounds, monitor)
 }
