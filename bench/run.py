@@ -18,6 +18,7 @@ import conditions
 import counting
 import duelling
 import families
+import formulas
 import graphs
 import hunting
 import long_counts
@@ -45,6 +46,8 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "extremes": counting.extremes,
     "tally": tallying.tally,
     "passes": tallying.passes,
+    "formulas": formulas.beside_normaliz,
+    "different": formulas.with_different_values,
     "solvers": counting.solvers,
     "longest": counting.longest,
     "hunt": hunting.hunt,

@@ -138,7 +138,7 @@ fn list(puzzle: &Puzzle, search: Search) {
 }
 
 fn ask(input: &mut Unstructured) -> Result<()> {
-    let (question, engine) = (input.int_in_range(0..=11)?, input.int_in_range(0..=2 * Engine::ALL.len())?);
+    let (question, engine) = (input.int_in_range(0..=12)?, input.int_in_range(0..=2 * Engine::ALL.len())?);
     let (up_to, complement) = (*input.choose(Symmetry::ALL)?, input.ratio(1, 8)?);
     let Ok(puzzle) = puzzle(input)?.build() else { return Ok(()) };
     if std::env::var_os("SHOW").is_some() {
@@ -165,6 +165,7 @@ fn ask(input: &mut Unstructured) -> Result<()> {
             }
             print(search.check(&entries));
         }
+        11 => print(search.formula()),
         _ => {
             let _ = (puzzle.to_minizinc(), puzzle.sheet(&[]).to_svg());
             // Whether a number is spelt as a decimal is no part of the puzzle.

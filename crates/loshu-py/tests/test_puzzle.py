@@ -156,3 +156,24 @@ def test_a_puzzle_with_no_solution_warns_of_the_reading_that_has_one():
     assert puzzle.otherwise()["solutions"][0]["values"] == [2, 3, 4]
     assert puzzle.notes[0].startswith("Read as equations")
     assert Puzzle.parse("_ _ _\n_ _ _\n_ _ _", lines=["rows", "columns"]).count() == 72
+
+
+def test_a_formula_is_called_with_a_sum():
+    """The closed form is that of OEIS A002817."""
+    formula = pickle.loads(pickle.dumps(Puzzle.builtin("square:3:semi", values="0..", repeats=True).formula()))
+    for n in [*range(20), 10**40 + 1]:
+        assert formula(n) == (n + 1) * (n + 2) * (n * n + 3 * n + 4) // 8
+    with pytest.raises(ValueError, match="from 0 up"):
+        formula(-1)
+    with pytest.raises(TypeError):
+        formula(1.5)
+    with pytest.raises(ValueError, match='values="1.."'):
+        Puzzle.builtin("hexagram").formula()
+
+
+def test_a_formula_with_a_period_agrees_with_its_series_in_sympy():
+    sympy = pytest.importorskip("sympy")
+    formula, x = Puzzle.builtin("triangle:3", values="1..").formula("reflections"), sympy.Symbol("x")
+    series = sympy.sympify(formula).series(x, 0, 15).removeO()
+    published = [0] * 9 + [1, 3, 5, 13, 14, 25]  # OEIS A380853
+    assert [series.coeff(x, n) for n in range(15)] == list(map(formula, range(15))) == published

@@ -33,7 +33,8 @@ fn figure(lines: &[Vec<u32>]) -> PuzzleBuilder {
     spelled.fold(Puzzle::builder().cells(&cells), |puzzle, line| puzzle.line(&line))
 }
 
-const POOLS: &[&str] = &["0..", "0..", "1..", "1..", "1..", "2..", "-1..", "1.. step 2", "2.. step 2", "1/2.. step 1/2"];
+const POOLS: &[&str] =
+    &["0..", "0..", "1..", "1..", "1..", "2..", "-1..", "1.. step 2", "2.. step 2", "1/2.. step 1/2"];
 const RULES: &[&str] = &[
     "c0 < c1",
     "c0 <= c2",
@@ -115,7 +116,7 @@ proptest! {
     #[test]
     fn a_count_that_is_read_off_a_formula_is_that_of_a_search(
         lines in lines(3..=5),
-        (lowest, highest, sum) in (0..2, 34..60, 30..70),
+        (lowest, highest, sum) in (0..2u32, 34..60u32, 30..70u32),
         repeats in any::<bool>(),
     ) {
         let puzzle = figure(&lines).values(&format!("{lowest}..{highest}")).repeats(repeats).sum(&sum.to_string());
@@ -138,7 +139,8 @@ fn by_normaliz(lines: &[Vec<u32>]) -> (Vec<BigInt>, Vec<usize>) {
     let project = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("normaliz");
     let (cells, equations) = (lines[0].len(), lines.iter().map(|line| line.iter().join(" ") + " -1\n").join(""));
     let (space, count, zeros) = (cells + 1, lines.len(), "0 ".repeat(cells));
-    let input = format!("amb_space {space}\nequations {count}\n{equations}grading\n{zeros}1\nNoGradingDenom\nHilbertSeries\n");
+    let input =
+        format!("amb_space {space}\nequations {count}\n{equations}grading\n{zeros}1\nNoGradingDenom\nHilbertSeries\n");
     std::fs::write(project.with_extension("in"), input).unwrap();
     assert!(Command::new("normaliz").args(["-x=1", "--inv"]).arg(&project).status().unwrap().success());
     let invariants = std::fs::read_to_string(project.with_extension("inv")).unwrap();

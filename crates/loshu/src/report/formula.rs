@@ -83,14 +83,13 @@ impl Formula {
         let Some(degree) = self.degree() else {
             return wrapped("", &format!("No sum above {} has a solution.", grouped(from - 1)), style.width);
         };
-        let opening = if from == 0 { "It is".to_owned() } else { format!("From s = {from} on it is") };
-        let turns = if period.is_one() { "" } else { ", which depends on the remainder of s" };
+        let opening = if from == 0 { "The count".to_owned() } else { format!("From s = {from} on, the count") };
+        let kind = match period.is_one() {
+            true => format!("a polynomial in s of degree {degree}, so its least period is 1"),
+            false => format!("a quasi-polynomial in s of degree {degree}, whose least period is {}", grouped(&period)),
+        };
         let few = polynomials(&self.series);
-        let gist = format!(
-            "{opening} a polynomial in s of degree {degree}{turns}. The least period is {}{}",
-            grouped(&period),
-            if few.is_some() { ':' } else { '.' }
-        );
+        let gist = format!("{opening} is {kind}{}", if few.is_some() { ':' } else { '.' });
         let (zero, others): (Vec<_>, Vec<_>) =
             few.into_iter().flatten().partition(|(own, _)| own.coefficients.is_empty());
         let case = |(polynomial, remainders): &(Polynomial, Vec<usize>)| {
