@@ -34,7 +34,7 @@ fn figure(lines: &[Vec<u32>]) -> PuzzleBuilder {
 }
 
 const POOLS: &[&str] =
-    &["0..", "0..", "1..", "1..", "1..", "2..", "-1..", "1.. step 2", "2.. step 2", "1/2.. step 1/2"];
+    &["0..", "0..", "1..", "1..", "1..", "2..", "-1..", "1.. step 2", "2.. step 2", "1/2.. step 1/2", "0, 1.."];
 const RULES: &[&str] = &[
     "c0 < c1",
     "c0 <= c2",
@@ -49,7 +49,8 @@ const RULES: &[&str] = &[
     "c3 > 2",
     "c0 in 2..5",
     "c1 in even",
-    "c0 + c3 in odd",
+    "c0 - c3 in odd",
+    "2*c1 - c2 in multiples of 3",
     "c2 not in 1..3",
     "different(c0, c1, c2)",
     "different(c0 + c1, c2, c3)",

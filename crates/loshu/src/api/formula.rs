@@ -9,7 +9,7 @@ use crate::analysis::Analysis;
 use crate::count::offload;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::formula::{Effort, Mean, Series, System};
+use crate::formula::{Effort, Mean, Series, System, too_large};
 use crate::monitor::{Share, Stage};
 use crate::number::{Natural, Number, grouped};
 use crate::search::Search;
@@ -86,13 +86,12 @@ impl Search<'_> {
             false => {
                 let why =
                     format!("with repeats, the classes under {} symmetries are too many to sort", grouped(&order));
-                return Err(Error::new(format!("the formula is too large to find: {why}"))
-                    .with_advice("choose a smaller symmetry with <up_to>"));
+                return Err(too_large(&why).with_advice("choose a smaller symmetry with <up_to>"));
             }
         };
         self.monitor.stage(Stage::Counting);
-        let (mut mean, effort) =
-            (Mean::default(), |monitor| Effort::new(u64::MAX, self.thread_count(), self.bytes(), monitor));
+        let effort = |monitor| Effort::new(u64::MAX, self.thread_count(), self.bytes(), monitor);
+        let mut mean = Mean::default();
         // A symmetry ties cells together, so all the others take less than the identity.
         mean.add(&whole, &self.analysis, 1, &effort(self.monitor))?;
         let rest = Share { whole: self.monitor, start: 1.0, share: 0.0 };

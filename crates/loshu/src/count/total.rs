@@ -38,13 +38,13 @@ fn unstopped_total(selector: Selector, workers: Workers, formulas: &Formulas) ->
     };
     // An engine that was asked for by name does its own work.
     match forced {
-        Some(Engine::Formula) => return read_off(&ByFormula::new(&analysis.puzzle, monitor)?, f64::INFINITY),
+        Some(Engine::Formula) => return read_off(&ByFormula::new(&analysis.puzzle)?, f64::INFINITY),
         Some(_) => return searched(selector, selector.count(Purpose::Count)?, workers),
         None => {}
     }
-    let formula = unless_refused(ByFormula::new(&analysis.puzzle, monitor))?;
+    let formula = ByFormula::new(&analysis.puzzle).ok();
     let trial = |steps: f64| formula.as_ref().map_or(Ok(None), |formula| unless_refused(read_off(formula, steps)));
-    if let Some(total) = trial(formula.as_ref().map_or(0.0, ByFormula::before_planning))? {
+    if let Some(total) = trial(formula.as_ref().map_or(0.0, |formula| formula.before_planning(formulas)))? {
         return Ok(total);
     }
     let narrowed = match analysis.usable_pool(monitor) {
@@ -61,7 +61,8 @@ fn unstopped_total(selector: Selector, workers: Workers, formulas: &Formulas) ->
 }
 
 fn searched(selector: Selector, choice: Choice, workers: Workers) -> Result<Total> {
-    let (Selector { analysis, forced, monitor, .. }, mut seen) = (selector, BigUint::ZERO);
+    let Selector { analysis, forced, monitor, .. } = selector;
+    let mut seen = BigUint::ZERO;
     if let Some(budget) = choice.trial_budget().filter(|_| forced.is_none()) {
         monitor.stage(Stage::Counting);
         let group = analysis.free_group(monitor)?;

@@ -40,9 +40,10 @@ impl Ray {
         self.point.iter().zip(form).map(|(coordinate, weight)| coordinate * weight).sum()
     }
 
-    /// The ray on a plane between two others, each with its distance from the plane.
-    fn between((one, above): (&Self, i64), (other, below): (&Self, i64)) -> Result<Self> {
-        let mixed = |(&a, &b)| i128::from(a) * i128::from(below) + i128::from(b) * i128::from(above);
+    /// The ray between two others on which `form` is zero. It is above zero on the first, and below on the second.
+    fn between(one: &Self, other: &Self, form: &[i64]) -> Result<Self> {
+        let (above, below) = (i128::from(one.value(form)), -i128::from(other.value(form)));
+        let mixed = |(&a, &b)| i128::from(a) * below + i128::from(b) * above;
         let point = one.point.iter().zip(&other.point).map(mixed).map(|own| i64::try_from(own).map_err(|_| too_wide()));
         let mut point = point.collect::<Result<Vec<_>>>()?;
         divide_out(&mut point);
@@ -54,7 +55,7 @@ impl Ray {
 }
 
 pub(super) fn too_wide() -> crate::Error {
-    too_large(&format!("it needs weights or constants beyond the limit of {}", grouped(LARGEST_ENTRY)))
+    too_large(&format!("its weights and constants lead to numbers beyond the limit of {}", grouped(LARGEST_ENTRY)))
 }
 
 /// Divides the numbers by their greatest common divisor.
@@ -109,15 +110,15 @@ impl Cone {
         for ray in &self.rays {
             match ray.value(form) {
                 0 => rays.push(ray.clone()),
-                distance @ 1.. => above.push((ray, distance)),
-                distance => below.push((ray, -distance)),
+                1.. => above.push(ray),
+                _ => below.push(ray),
             }
         }
         let supports: Vec<Support> = self.rays.iter().map(|ray| ray.support).collect();
         for &one in &above {
             let mut steps = 2 * below.len();
             for &other in &below {
-                let both = one.0.support | other.0.support;
+                let both = one.support | other.support;
                 // A face of two dimensions has at most two coordinates more than equations.
                 if both.count_ones() > self.cuts + 2 {
                     continue;
@@ -126,7 +127,7 @@ impl Cone {
                 let third = within.nth(2).map(|(at, _)| at);
                 steps += third.unwrap_or(supports.len());
                 if third.is_none() {
-                    rays.push(Ray::between(one, other)?);
+                    rays.push(Ray::between(one, other, form)?);
                 }
             }
             effort.spend(steps as u64)?;

@@ -49,7 +49,7 @@ impl<'a> Effort<'a> {
     }
 }
 
-pub(super) fn too_large(why: &str) -> Error {
+pub(crate) fn too_large(why: &str) -> Error {
     Error::new(format!("the formula is too large to find: {why}")).with_advice("count one small <sum> at a time")
 }
 

@@ -82,7 +82,7 @@ impl Arrangement<'_> {
     /// The series of all the points, whatever the pairs.
     pub fn points(&self, effort: &Effort) -> Result<Fractions> {
         let mut sum = Fractions::default();
-        add_points(&mut sum, (self.cone, self.strict), 1, effort, effort.monitor)?;
+        add_points(&mut sum, self.cone, self.strict, 1, effort, effort.monitor)?;
         Ok(sum)
     }
 
@@ -132,7 +132,11 @@ impl Arrangement<'_> {
                 regions += weight / PROBES as f64;
                 let classes = regions / symmetries;
                 if classes > MOST_REGIONS {
-                    return Err(too_large("even up to symmetry, its values can stand in more than 10^8 orders"));
+                    let why = format!("even up to symmetry, its values can stand in more than {MOST_REGIONS:e} orders");
+                    return Err(too_large(&why));
+                }
+                if regions > i128::MAX as f64 {
+                    return Err(overflow());
                 }
                 effort.foresee(classes * LEAST_STEPS_A_REGION)?;
                 cone = cone.cut(&self.difference(cover.cuts[0]), effort)?;
@@ -154,7 +158,7 @@ impl Arrangement<'_> {
         for &pair in cuts {
             cone = cone.cut(&self.difference(pair), effort)?;
         }
-        add_points(&mut ledger.sum, (&cone, self.strict), mobius, effort, &Unwatched)?;
+        add_points(&mut ledger.sum, &cone, self.strict, mobius, effort, &Unwatched)?;
         ledger.regions += mobius.abs() as f64;
         for cover in self.covers(&cone, effort)? {
             let blocks = blocks(self.values.len(), &cover.equal);

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::number::grouped;
 
 /// A longer numerator would be of no use to anybody, and would take minutes to bring to lowest terms.
-const MOST_TERMS: usize = 100_000;
+pub(super) const MOST_TERMS: usize = 100_000;
 
 /// The numerator for each denominator, whose factors 1 − x^d are given by ascending d.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(super) struct Fractions {
     coefficients: usize,
 }
 
-fn too_long() -> crate::Error {
+pub(super) fn too_long() -> crate::Error {
     too_large(&format!("its numerator would have more than the limit of {} terms", grouped(MOST_TERMS)))
 }
 

@@ -22,7 +22,7 @@ mod system;
 mod mean;
 mod polynomials;
 
-pub(crate) use effort::Effort;
+pub(crate) use effort::{Effort, too_large};
 pub(crate) use mean::Mean;
 pub(crate) use polynomials::{Polynomial, polynomials};
 pub(crate) use series::Series;

@@ -98,7 +98,8 @@ struct Pulling<'a> {
 /// if the level is strict. No strict coordinate may be zero all over the cone.
 pub(super) fn add_points(
     sum: &mut Fractions,
-    (cone, strict): (&Cone, Support),
+    cone: &Cone,
+    strict: Support,
     weight: i128,
     effort: &Effort,
     watcher: &dyn Monitor,
@@ -206,37 +207,37 @@ impl<'a> Pulling<'a> {
 
 /// The ways in which a point of `state` is a multiple of `apex` plus a point on `wall`: the offset of that point, and by
 /// how much the whole part of its sum is less. A multiple is at most 1, since the denominator stands for the others.
-fn remainders(state: &State, apex: &Ray, wall: &Wall) -> Result<Vec<(Vec<i64>, i64)>> {
+fn remainders(state: &State, apex: &Ray, wall: &Wall) -> Result<impl Iterator<Item = (Vec<i64>, i64)>> {
     let numerator = |coordinate: usize| state.offset.get(coordinate).copied().unwrap_or(0);
     let (height, denominator) = (apex.point[wall.coordinate], state.offset.last().copied().unwrap_or(1));
-    let is_strict = state.strict & 1 << wall.coordinate != 0;
-    if height == 1 && state.offset.is_empty() && apex.point[LEVEL] == 0 {
-        return Ok(vec![(Vec::new(), if is_strict { apex.point[SUM] } else { 0 })]);
-    }
     let finer = Some(denominator * height).filter(|&finer| finer <= LARGEST_DENOMINATOR).ok_or_else(overflow)?;
+    let is_strict = state.strict & 1 << wall.coordinate != 0;
     let least = if is_strict { denominator } else { numerator(wall.coordinate) % denominator };
     // A ray with a level has no factor in the denominator, and the level bounds its multiples.
     let most = match apex.point[LEVEL] {
         0 => least + finer - denominator,
         level => numerator(LEVEL) * height / level,
     };
+    let is_whole = finer == 1 && state.offset.is_empty();
     let vanishing = !wall.support & Support::MAX >> (Support::BITS as usize - apex.point.len());
-    let mut found = Vec::new();
     // The multiple of the apex is `taken / finer`.
-    for taken in (least..=most).step_by(denominator as usize) {
+    let remainder = move |taken: i64| {
         let left = |coordinate: usize| numerator(coordinate) * height - taken * apex.point[coordinate];
+        if is_whole {
+            return Some((Vec::new(), -left(SUM)));
+        }
         let part = |coordinate| if coordinate == LEVEL { left(LEVEL) } else { left(coordinate).rem_euclid(finer) };
         if members(vanishing).any(|coordinate| part(coordinate) != 0) {
-            continue;
+            return None;
         }
         let mut offset: Vec<i64> = (0..apex.point.len()).map(part).chain([finer]).collect();
         divide_out(&mut offset);
         if offset[..apex.point.len()].iter().all(|&numerator| numerator == 0) {
             offset = Vec::new();
         }
-        found.push((offset, -left(SUM).div_euclid(finer)));
-    }
-    Ok(found)
+        Some((offset, -left(SUM).div_euclid(finer)))
+    };
+    Ok((0..).map(move |step| least + step * denominator).take_while(move |&taken| taken <= most).filter_map(remainder))
 }
 
 fn bytes_of(state: &State, terms: &Vec<Term>) -> u64 {
@@ -250,7 +251,9 @@ fn tidy(terms: &mut Vec<Term>) -> Result<()> {
     terms.dedup_by(|term, kept| {
         let is_alike = (term.denominator, term.exponent) == (kept.denominator, kept.exponent);
         if is_alike {
-            overflows |= kept.count.checked_add(term.count).map(|both| kept.count = both).is_none();
+            let (both, is_too_large) = kept.count.overflowing_add(term.count);
+            kept.count = both;
+            overflows |= is_too_large;
         }
         is_alike
     });

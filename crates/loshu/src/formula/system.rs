@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::cone::{Cone, Form, LARGEST_ENTRY, LEVEL, MOST_COORDINATES, SUM, Support, too_wide};
 use super::effort::{Effort, too_large};
 use super::flats::{Arrangement, Pair};
-use super::fractions::Fractions;
+use super::fractions::{Fractions, MOST_TERMS, too_long};
 use super::partitions::Partitions;
+use super::series::Series;
 use crate::algebra::echelon::Echelon;
 use crate::algebra::{Budget, if_quick};
 use crate::analysis::Analysis;
@@ -31,8 +32,6 @@ const SOLVING_BUDGET: usize = 50_000_000;
 /// Weighted coordinates and a constant.
 type Affine = LinearIn<usize>;
 
-/// Two puzzles with equal systems have the same formula.
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct System {
     cells: usize,
     coordinates: usize,
@@ -50,13 +49,19 @@ pub(crate) fn progression(set: &Values) -> Option<Run> {
     if let ([], [run], []) = (&set.singles[..], &set.runs[..], &set.endless[..]) {
         return Some(run.clone());
     }
-    let (values, step) = (set.list(LONGEST_LISTED)?, set.step().or_one());
+    let endless = set.runs.iter().find(|run| run.last.is_none()).filter(|_| set.endless.is_empty());
+    let values = match endless {
+        Some(run) => set.between(set.lowest()?, &run.first).ok()?.list(LONGEST_LISTED)?,
+        None => set.list(LONGEST_LISTED)?,
+    };
+    let step = set.step().or_one();
     let is_even = values.iter().dedup().tuple_windows().all(|(a, b)| b - a == step);
-    is_even.then_some(Run { first: values.first()?.clone(), step, last: values.last().cloned() })
+    let run = Run { first: values.first()?.clone(), step, last: set.highest().cloned() };
+    (is_even && endless.is_none_or(|endless| endless.step == run.step)).then_some(run)
 }
 
 fn has_none(why: &str) -> Error {
-    Error::new(format!("this puzzle has no formula: {why}"))
+    Error::new(format!("loshu can find no formula here: {why}"))
 }
 
 fn too_many_coordinates() -> Error {
@@ -107,7 +112,13 @@ impl System {
         writer.finish(monitor)
     }
 
-    /// The series of the solutions of `analysis`, whose system this is.
+    /// The series of the solutions of `analysis`, whose system this is, and by how much the sums exceed its exponents.
+    pub fn shifted_series(&self, analysis: &Analysis, effort: &Effort) -> Result<(Series, usize)> {
+        let (fractions, shift) = self.fractions(analysis, effort)?;
+        Ok((fractions.series(effort)?, shift))
+    }
+
+    /// The same, not yet added up.
     pub(super) fn fractions(&self, analysis: &Analysis, effort: &Effort) -> Result<(Fractions, usize)> {
         let cone = Cone::orthant(self.coordinates).cut_by_all(&self.equations, effort)?;
         let (values, pairs) = (&self.values[..], &self.pairs[..]);
@@ -118,7 +129,10 @@ impl System {
         if let Some(ray) = cone.rays.iter().find(|ray| ray.point[SUM] == 0 && ray.point[LEVEL] == 0) {
             let cell = ray.point[CELLS..].iter().position(|&own| own > 0).expect("the cells fix the other coordinates");
             let error = has_none(&format!("the sum puts no bound on {}", quoted(&analysis.puzzle.cells[cell])));
-            return Err(error.with_help("put it on a line, or bound it by a rule"));
+            return Err(error.with_help("bound it by a rule, or by a line with no negative weight"));
+        }
+        if cone.rays.iter().any(|ray| ray.point[SUM] / ray.point[LEVEL].max(1) > MOST_TERMS as i64) {
+            return Err(too_long());
         }
         if pairs.is_empty() {
             return Ok((arrangement.points(effort)?, self.shift));
@@ -196,7 +210,7 @@ impl Writer {
     /// `place` names the condition, for the reason why it cannot be written.
     fn write(&mut self, condition: &Condition, place: &dyn Fn() -> String) -> Result<()> {
         let not_linear = || has_none(&format!("a formula needs linear conditions, and {} is not one", place()));
-        let not_even = || has_none(&format!("the set in {} is not evenly spaced from a least value", place()));
+        let not_even = || has_none(&format!("the set in {} is not evenly spaced", place()));
         let linear =
             |expression: &Expression| expression.as_linear().map(|own| self.affine(own)).ok_or_else(not_linear);
         let sides: Vec<Affine> = condition.expressions().into_iter().map(linear).try_collect()?;
@@ -209,11 +223,13 @@ impl Writer {
             Condition::In(_, set) if set.any => {}
             Condition::In(_, set) if set.is_empty() => self.equations.push(Affine::constant(Number::ONE)),
             Condition::In(_, set) => {
-                let run = progression(set).or_else(|| multiples_from_least(&sides[0], set));
-                self.keep_within(&sides[0], run.ok_or_else(not_even)?)?;
+                let stated = progression(set).map(|run| (sides[0].clone(), run));
+                let (affine, run) = stated.or_else(|| as_remainder(&sides[0], set)).ok_or_else(not_even)?;
+                self.keep_within(&affine, run)?;
             }
             Condition::NotIn(_, set) => {
-                for value in set.list(MOST_COORDINATES).ok_or_else(not_linear)? {
+                let too_many = || has_none(&format!("{} rules out over {MOST_COORDINATES} values", place()));
+                for value in set.list(MOST_COORDINATES).ok_or_else(too_many)? {
                     self.keep_apart(&sides[0], &Affine::constant(value))?;
                 }
             }
@@ -326,10 +342,14 @@ fn in_whole_numbers(affine: &Affine) -> Affine {
     affine.times(&(Number::ONE / affine.step().gcd(&affine.constant).or_one()))
 }
 
-/// A set such as `even`, from where `affine` begins, if that only grows with the coordinates.
-fn multiples_from_least(affine: &Affine, set: &Values) -> Option<Run> {
+/// A test against a set such as `even`, which has no least value, as one of something that only grows with the coordinates.
+fn as_remainder(affine: &Affine, set: &Values) -> Option<(Affine, Run)> {
     let ([], [], [named]) = (&set.singles[..], &set.runs[..], &set.endless[..]) else { return None };
-    let least = affine.terms.iter().all(|(_, weight)| weight.is_positive()).then_some(&affine.constant);
-    let (step, least) = (named.sequence.step()?, least.max(named.first.as_ref())?);
-    Some(Run { first: named.sequence.at_least(least).ok()?, step, last: None })
+    let step = named.sequence.step()?;
+    if let Some(first) = named.first.clone() {
+        return Some((affine.clone(), Run { first, step, last: None }));
+    }
+    let reduced = affine.terms.iter().map(|(at, weight)| (*at, weight - (weight / &step).floor() * &step));
+    let first = named.sequence.at_least(&affine.constant).ok()?;
+    Some((Affine { terms: reduced.collect(), ..affine.clone() }, Run { first, step, last: None }))
 }
