@@ -11,6 +11,7 @@ use num_integer::Integer;
 
 use super::counts::Counts;
 use crate::count::total::Total;
+use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::monitor::{Patient, Quiet};
 use crate::number::{Natural, Number};
@@ -36,7 +37,7 @@ pub(crate) fn classified(search: &Search, total: Total, symmetries: &[Symmetry])
         let classes = match search.analysis.group(symmetry, monitor) {
             Ok(group) => {
                 counts.orders.insert(symmetry, Natural(group.order()));
-                classes(search, symmetry, group, &total.tally, &mut fixed)?
+                classes(search, symmetry, group, &total, &mut fixed)?
             }
             Err(error) if error.kind() == ErrorKind::Stopped => {
                 Some(Tally { count: total.tally.count.clone().min(1u32.into()), complete: false })
@@ -55,7 +56,7 @@ fn classes(
     search: &Search,
     symmetry: Symmetry,
     group: &Chain,
-    total: &Tally,
+    Total { tally: total, engine }: &Total,
     fixed: &mut Fixed,
 ) -> Result<Option<Tally>> {
     let order = group.order() * if search.options.complement { 2u32 } else { 1 };
@@ -90,7 +91,7 @@ fn classes(
         for &complemented in complements {
             let key = (image.clone(), complemented);
             if !fixed.contains_key(&key) {
-                fixed.insert(key.clone(), fixed_by(search, &image, complemented)?);
+                fixed.insert(key.clone(), fixed_by(search, &image, complemented, *engine)?);
             }
             sum.add(&size.into(), &fixed[&key]);
         }
@@ -98,13 +99,23 @@ fn classes(
     Ok(Some(divided(sum, &order)))
 }
 
-fn fixed_by(search: &Search, image: &[usize], complemented: bool) -> Result<Tally> {
+/// `engine` counted all the solutions.
+fn fixed_by(search: &Search, image: &[usize], complemented: bool, engine: Option<Engine>) -> Result<Tally> {
     let pairs_up = image.iter().enumerate().all(|(cell, &other)| image[other] == cell);
     if search.puzzle().values_differ() && !(complemented && pairs_up) {
         return Ok(Tally::exactly(0u32));
     }
     let ends = if complemented { Some(&search.analysis.complement()?.values) } else { None };
-    Ok(search.about(fixed_puzzle(search.puzzle(), image, ends), &Quiet(search.monitor)).engine(None).total()?.tally)
+    let quiet = Quiet(search.monitor);
+    let fixed = search.about(fixed_puzzle(search.puzzle(), image, ends), &quiet);
+    // Where the whole has a formula, what a permutation fixes has a smaller one, and no search need be planned.
+    if engine == Some(Engine::Formula)
+        && !complemented
+        && let Ok(total) = fixed.clone().engine(engine).total()
+    {
+        return Ok(total.tally);
+    }
+    Ok(fixed.engine(None).total()?.tally)
 }
 
 /// The puzzle of the solutions that a permutation fixes; with `ends`, after each value v is replaced by `ends` − v.

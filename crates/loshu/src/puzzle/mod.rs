@@ -255,8 +255,9 @@ impl Puzzle {
     /// Whether no two cells can hold the same value. Ranges that overlap count as sharing one.
     pub(crate) fn values_differ(&self) -> bool {
         let apart = |(a, b): (&Run, &Run)| a.last.as_ref().is_some_and(|last| *last < b.first);
+        let is_one_run = self.pool.runs.len() == 1 && self.pool.singles.is_empty();
         !self.repeats
-            && match self.pool.list(crate::limits::MAX_TERMS) {
+            && match (!is_one_run).then(|| self.pool.list(crate::limits::MAX_TERMS)).flatten() {
                 Some(values) => values.iter().tuple_windows().all(|(a, b)| a != b),
                 None => {
                     self.pool.runs.iter().tuple_windows().all(apart)

@@ -218,8 +218,11 @@ impl<'a> Selector<'a> {
         let unpinned = plans.as_ref().map(Plans::cost).inspect(|&price| self.tell_price(Engine::Batch, price));
         let mut offers = Vec::new();
         // Where `batch` refuses, a count that is short for `general` sets the price that tables must beat.
-        if plans.is_none() && only_counts {
-            offers.extend(unless_refused(self.offer(Engine::General, work, purpose, WORTH_GENERAL))?);
+        // Its sample grows with the limit, so the shortest counts are looked for first.
+        for short in [WORTH_TABLES, WORTH_GENERAL] {
+            if plans.is_none() && only_counts && offers.is_empty() {
+                offers.extend(unless_refused(self.offer(Engine::General, work, purpose, short))?);
+            }
         }
         for engine in [Engine::Sets, Engine::Merging].into_iter().filter(|_| only_counts) {
             let best = offers.iter().map(Choice::cost).chain(unpinned).fold(OUT_OF_REACH, f64::min);
