@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use loshu::{Difficulty, Engine, Format, Labelling, Notation, Paper, Symmetry};
+use loshu::{Engine, Format, Labelling, Notation, Order, PageSize, Symmetry};
 
 use crate::devices::Device;
 
@@ -42,6 +42,10 @@ pub enum Command {
     Hint(Hint),
     /// Make puzzles with exactly one solution, and their key
     Generate(Generate),
+    /// Make a worksheet or a book from a plan
+    Book(Book),
+    /// Say whether a puzzle has one solution, how hard it is, and which givens are needless
+    Grade(One),
     /// Draw the figure with its cell names, or export it
     Show(Show),
     /// List the built-in figures
@@ -66,12 +70,14 @@ impl Command {
             Self::Explain(Explain { one, .. })
             | Self::Hint(Hint { one, .. })
             | Self::Generate(Generate { one, .. })
+            | Self::Grade(one)
             | Self::Show(Show { one, .. }) => Some(&one.shared),
             Self::Solve(Solve { shared, .. })
             | Self::Count(Count { shared, .. })
             | Self::Sweep(Sweep { shared, .. })
             | Self::Check(Check { shared, .. }) => Some(shared),
             Self::Merge(_)
+            | Self::Book(_)
             | Self::Figures(_)
             | Self::Devices(_)
             | Self::Schema
@@ -83,7 +89,7 @@ impl Command {
     /// The flags that bound its work, if it does any.
     pub fn effort(&self) -> Option<&Effort> {
         match self {
-            Self::Merge(merge) => Some(&merge.effort),
+            Self::Merge(Merge { effort, .. }) | Self::Book(Book { effort, .. }) => Some(effort),
             _ => self.shared().map(|shared| &shared.effort),
         }
     }
@@ -102,6 +108,10 @@ fn engines() -> impl TypedValueParser<Value = Engine> {
     let names = Engine::ALL.iter().map(|engine| PossibleValue::new(engine.name()));
     PossibleValuesParser::new(names.chain([PossibleValue::new("join").hide(true)]))
         .try_map(|name| name.parse::<Engine>().map_err(|error| error.help().unwrap_or(error.message()).to_owned()))
+}
+
+fn in_one_row(error: loshu::Error) -> String {
+    error.help().map_or(error.message().to_owned(), |help| format!("{}; {help}", error.message()))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -390,9 +400,9 @@ pub struct Pages {
     /// How many figures stand on a page of a PDF
     #[arg(long, value_name = "N", value_parser = positive)]
     pub per_page: Option<usize>,
-    /// The size of a PDF's pages [default: a4]
-    #[arg(long, ignore_case = true, value_parser = named(Paper::ALL, Paper::name))]
-    pub paper: Option<Paper>,
+    /// The size of a PDF's pages: a3, a4, a5, letter, legal, or such as 6x9in or 150x220mm [default: a4]
+    #[arg(long, value_parser = |size: &str| size.parse::<PageSize>().map_err(in_one_row))]
+    pub paper: Option<PageSize>,
 }
 
 #[derive(Args)]
@@ -405,12 +415,24 @@ pub struct Show {
 
 #[derive(Args)]
 pub struct Generate {
-    /// How many puzzles to make [default: 1]
+    /// How many puzzles to make [default: one of each grade]
     #[arg(long, short, value_name = "N", value_parser = positive)]
     pub number: Option<usize>,
-    /// Their grade; `open` is a "find them all" sheet
-    #[arg(long, default_value = "medium", ignore_case = true, value_parser = named(Difficulty::ALL, Difficulty::name))]
-    pub difficulty: Difficulty,
+    /// Their grade: easy, medium, hard or expert; a rising range such as easy..hard; or `open`, a "find them all" sheet
+    #[arg(long, value_name = "GRADES", default_value = "medium", value_parser = |grades: &str| Order::graded(grades).map_err(in_one_row))]
+    pub difficulty: Order,
+    /// How many cells are given in each [default: as few as the grade allows]
+    #[arg(long, value_name = "N")]
+    pub givens: Option<usize>,
+    /// Put the givens in places that a turn or mirror image of the figure keeps
+    #[arg(long)]
+    pub symmetric: bool,
+    /// Show the steps in the key
+    #[arg(long)]
+    pub worked: bool,
+    /// Draw the numbers to use under each puzzle, for crossing out
+    #[arg(long)]
+    pub bank: bool,
     /// Within one release, the same seed gives the same puzzles everywhere [default: chosen and printed]
     #[arg(long)]
     pub seed: Option<u64>,
@@ -424,4 +446,17 @@ pub struct Generate {
     pub pages: Pages,
     #[command(flatten)]
     pub one: One,
+}
+
+#[derive(Args)]
+pub struct Book {
+    /// A plan in TOML, or `-`
+    pub plan: String,
+    /// Within one release, the same seed gives the same puzzles everywhere [default: the plan's, or chosen and printed]
+    #[arg(long)]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub destination: Destination,
+    #[command(flatten)]
+    pub effort: Effort,
 }

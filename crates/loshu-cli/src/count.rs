@@ -11,7 +11,7 @@ use crate::watch::Watch;
 use crate::{Status, contents, input, long, series};
 
 pub const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Bfile];
-const DRAWINGS: &[Format] = &[Format::Svg, Format::Png, Format::Pdf];
+const DRAWINGS: &[Format] = &[Format::Svg, Format::Png, Format::Pdf, Format::Tikz];
 const TEXT_AND_JSON: &[Format] = &[Format::Text, Format::Json, Format::Jsonl];
 
 pub fn count(arguments: &arguments::Count, question: &Question, watch: &Watch) -> Result<Status> {

@@ -46,9 +46,12 @@ pub fn checkpoint(name: &str) -> Result<Checkpoint> {
 /// Whether an argument names a file or standard input, and not a built-in figure.
 pub fn is_file(name: &str) -> bool {
     let path = Path::new(name);
-    let may_be_missing =
-        (!name.contains(':') || name.contains(' ')) && name.contains(['.', '/', '\\']) && !is_text(name);
-    name == "-" || (path.exists() && !path.is_dir()) || may_be_missing
+    name == "-" || (path.exists() && !path.is_dir()) || looks_like_file(name)
+}
+
+/// Whether it is meant for a file, even if there is none.
+pub fn looks_like_file(name: &str) -> bool {
+    (!name.contains(':') || name.contains(' ')) && name.contains(['.', '/', '\\']) && !is_text(name)
 }
 
 /// Whether an argument is the puzzle itself. With an extension or a folder that is there, it is a file that is missing.

@@ -10,7 +10,16 @@ use crate::watch::Watch;
 use crate::{Status, input};
 
 pub fn show(Show { one, pages }: &Show, question: &Question, watch: &Watch) -> Result<Status> {
-    let formats = [Format::Text, Format::Json, Format::Toml, Format::Minizinc, Format::Svg, Format::Png, Format::Pdf];
+    let formats = [
+        Format::Text,
+        Format::Json,
+        Format::Toml,
+        Format::Minizinc,
+        Format::Svg,
+        Format::Png,
+        Format::Pdf,
+        Format::Tikz,
+    ];
     let (puzzle, mut output) = input::open(&one.puzzle, question, &one.shared, &formats, "a puzzle")?;
     output.note_idle_pages(pages);
     watch.stage(Stage::Drawing);

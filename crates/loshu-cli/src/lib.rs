@@ -34,6 +34,8 @@ use arguments::{Arguments, Command, Count, Solve};
 pub use backstop::Backstop;
 #[doc(hidden)]
 pub use devices::Device;
+#[doc(hidden)]
+pub use generate::section_file;
 use watch::Watch;
 
 /// How a command ended, as its exit status. Over several puzzles it is the greatest.
@@ -105,6 +107,8 @@ fn obey(command: &Command, watch: &Watch) -> Result<Status> {
         Command::Explain(arguments) => reason::explain(arguments, question, watch),
         Command::Hint(arguments) => reason::hint(arguments, question, watch),
         Command::Generate(arguments) => generate::generate(arguments, question, watch),
+        Command::Book(arguments) => generate::book(arguments, watch),
+        Command::Grade(arguments) => reason::grade(arguments, question, watch),
         Command::Show(arguments) => inspect::show(arguments, question, watch),
         Command::Figures(arguments) => inspect::figures(arguments),
         Command::Devices(arguments) => devices::list(arguments),

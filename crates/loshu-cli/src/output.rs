@@ -153,7 +153,7 @@ impl Output {
     }
 
     pub fn is_drawing(&self) -> bool {
-        matches!(self.format, Format::Svg | Format::Png | Format::Pdf)
+        matches!(self.format, Format::Svg | Format::Png | Format::Pdf | Format::Tikz)
     }
 
     pub fn note_idle_pages(&self, pages: &Pages) {
@@ -165,7 +165,7 @@ impl Output {
     }
 
     pub fn sheet(&mut self, sheet: Sheet, pages: &Pages) -> Result<bool> {
-        let sheet = sheet.paper(pages.paper.unwrap_or_default()).per_page(pages.per_page);
+        let sheet = sheet.page_size(pages.paper.unwrap_or_default()).per_page(pages.per_page);
         Ok(self.put(sheet.render(self.format)?))
     }
 

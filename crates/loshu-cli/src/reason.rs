@@ -1,4 +1,4 @@
-//! The `explain` and `hint` commands.
+//! The `explain`, `hint` and `grade` commands.
 
 use loshu::front::Question;
 use loshu::{Answer, Format, Result, Search};
@@ -43,4 +43,8 @@ pub fn explain(arguments: &Explain, question: &Question, watch: &Watch) -> Resul
 pub fn hint(arguments: &Hint, question: &Question, watch: &Watch) -> Result<Status> {
     let ask = |search: Search| if arguments.all { search.walk_through() } else { search.hint() };
     answer(&arguments.one, question, watch, "a hint", ask, loshu::Hints::is_wrong)
+}
+
+pub fn grade(one: &One, question: &Question, watch: &Watch) -> Result<Status> {
+    answer(one, question, watch, "a grade", |search| search.grade(), |grade| grade.solutions().is_empty())
 }

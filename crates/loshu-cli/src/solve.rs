@@ -12,7 +12,7 @@ use crate::watch::Watch;
 use crate::{Status, input};
 
 pub const FORMATS: &[Format] =
-    &[Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Svg, Format::Png, Format::Pdf];
+    &[Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Svg, Format::Png, Format::Pdf, Format::Tikz];
 
 /// The most cells, over all the solutions, that are drawn.
 const MOST_DRAWN: usize = 100_000;

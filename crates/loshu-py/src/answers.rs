@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
-use loshu::{Answer, Format, Monitor, Paper, Puzzle};
+use loshu::{Answer, Format, Monitor, PageSize, Puzzle};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -63,12 +63,17 @@ impl Sheet {
         &self,
         py: Python,
         extension: String,
-        paper: String,
+        paper: Option<String>,
         per_page: Option<usize>,
     ) -> PyResult<Cow<'static, [u8]>> {
         let sheet = self.0.clone();
         let render = move |_: &_| {
-            let sheet = sheet.paper(paper.parse::<Paper>()?).per_page(per_page);
+            let sheet = paper
+                .map(|paper| paper.parse::<PageSize>())
+                .transpose()?
+                .into_iter()
+                .fold(sheet, loshu::Sheet::page_size);
+            let sheet = if per_page.is_some() { sheet.per_page(per_page) } else { sheet };
             sheet.render(Format::of_extension(&extension).map_or_else(|| extension.parse(), Ok)?)
         };
         interruptibly(py, render).map(Cow::Owned)

@@ -171,18 +171,27 @@ impl Options {
         Ok(question)
     }
 
-    pub fn ask<T: Send + 'static>(
+    /// Does `work` until it is cancelled or its time is up.
+    pub fn watch<T: Send + 'static>(
         mut self,
         py: Python,
-        puzzle: &Arc<Puzzle>,
-        ask: impl FnOnce(&Puzzle, Search) -> loshu::Result<T> + Send + 'static,
+        work: impl FnOnce(Question, &Watch) -> loshu::Result<T> + Send + 'static,
     ) -> PyResult<T> {
         let (start, time_limit, is_cancelled) = (Instant::now(), self.time_limit, self.is_cancelled.take());
         let is_late = || match &is_cancelled {
             Some(is_cancelled) if is_cancelled.call0(py)?.is_truthy(py)? => Ok(true),
             _ => Ok(time_limit.is_some_and(|limit| start.elapsed().as_secs_f64() >= limit)),
         };
+        watched(py, is_late, move |watch| work(self.question()?, watch))
+    }
+
+    pub fn ask<T: Send + 'static>(
+        self,
+        py: Python,
+        puzzle: &Arc<Puzzle>,
+        ask: impl FnOnce(&Puzzle, Search) -> loshu::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
         let puzzle = puzzle.clone();
-        watched(py, is_late, move |watch| ask(&puzzle, self.question()?.search(&puzzle, watch)))
+        self.watch(py, move |question, watch| ask(&puzzle, question.search(&puzzle, watch)))
     }
 }

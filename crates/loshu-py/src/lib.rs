@@ -3,6 +3,7 @@
 
 mod answers;
 mod batches;
+mod books;
 mod calls;
 mod graphs;
 mod puzzle;
@@ -21,6 +22,8 @@ mod _core {
     use super::answers::{Checkpoint, Sheet, Solutions};
     #[pymodule_export]
     use super::batches::Parcels;
+    #[pymodule_export]
+    use super::books::book;
     #[pymodule_export]
     use super::graphs::Sweeper;
     #[pymodule_export]

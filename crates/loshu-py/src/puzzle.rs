@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use loshu::front::Question;
-use loshu::{Answer, Count, Error, ErrorKind, PuzzleBuilder, Result, Symmetry};
+use loshu::{Answer, Count, Error, ErrorKind, Order, PuzzleBuilder, Result, Symmetry};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 
@@ -16,10 +16,23 @@ use crate::settings::{Setting, question};
 use crate::words::style;
 
 /// An answer as JSON and as text.
-type Both = (String, String);
+pub type Both = (String, String);
 
-fn both(answer: impl Answer) -> Both {
+pub fn both(answer: impl Answer) -> Both {
     (answer.to_json(), answer.to_text(style()))
+}
+
+/// What `generate` is asked for.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Wanted {
+    difficulty: String,
+    number: Option<usize>,
+    seed: u64,
+    givens: Option<usize>,
+    symmetric: bool,
+    worked: bool,
+    bank: bool,
 }
 
 #[pyclass(frozen, module = "loshu._core")]
@@ -172,12 +185,17 @@ impl Puzzle {
         options.ask(py, &self.0, move |_, search| if all { search.walk_through() } else { search.hint() }.map(both))
     }
 
-    /// `order` is the difficulty, the number of puzzles and the seed.
-    fn generate(&self, py: Python, options: Options, order: (String, Option<usize>, u64)) -> PyResult<(Both, Sheet)> {
-        let ((difficulty, number, seed), has_symmetry) = (order, options.has_symmetry());
+    fn grade(&self, py: Python, options: Options) -> PyResult<Both> {
+        options.ask(py, &self.0, |_, search| search.grade().map(both))
+    }
+
+    fn generate(&self, py: Python, options: Options, wanted: Wanted) -> PyResult<(Both, Sheet)> {
+        let has_symmetry = options.has_symmetry();
         options.ask(py, &self.0, move |puzzle, search| {
             let search = if has_symmetry { search } else { search.up_to(Symmetry::visible_in(puzzle)) };
-            let book = search.generate(difficulty.parse()?, number, seed)?;
+            let Wanted { difficulty, number, seed, givens, symmetric, worked, bank } = wanted;
+            let order = Order::graded(&difficulty)?.number(number).seed(seed).givens(givens);
+            let book = search.make(&order.symmetric(symmetric).worked(worked).bank(bank))?;
             let sheet = Sheet(book.sheet());
             Ok((both(book), sheet))
         })

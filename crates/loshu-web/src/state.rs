@@ -112,6 +112,7 @@ impl State {
             "draw" => question.read("drawing", self.drawn.as_bytes())?,
             _ => question.builtin(&self.figure)?,
         };
+        puzzle.page_require_totals()?;
         if puzzle.cells().len() > MOST_CELLS {
             return Err(Error::new(format!("this page draws figures of up to {MOST_CELLS} cells"))
                 .with_help("the `loshu` command takes larger ones"));

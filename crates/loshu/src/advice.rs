@@ -21,6 +21,16 @@ impl Dialect {
         Mention::Option(name, None) | Mention::Question(name) => format!("`{name}`"),
         Mention::Option(name, Some(value)) => format!("`{name} = {value}`"),
     });
+
+    /// The words for the plan of a book, whose keys are the options.
+    pub(crate) const KEYS: Self = Self(|mention| match mention {
+        Mention::Question(command) => format!("`loshu {command}`"),
+        Mention::Option(key, None) => format!("`{key}`"),
+        Mention::Option(key, Some(value)) if value == "true" || value.parse::<u64>().is_ok() => {
+            format!("`{key} = {value}`")
+        }
+        Mention::Option(key, Some(value)) => format!("`{key} = \"{value}\"`"),
+    });
 }
 
 /// Two dialects are the same if they say the same, since the addresses of functions prove nothing.

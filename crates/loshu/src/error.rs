@@ -160,6 +160,13 @@ impl Error {
         mended + rest
     }
 
+    /// Words its help so that no front end does it again.
+    pub(crate) fn worded_for_good(self, dialect: Dialect) -> Self {
+        let mut error = self.worded(dialect);
+        error.0.advice = None;
+        error
+    }
+
     pub(crate) fn stopped() -> Self {
         Self::new("stopped before anything was known").of_kind(ErrorKind::Stopped)
     }

@@ -167,6 +167,7 @@ impl<'a> Search<'a> {
 
     /// Fails if the options make no sense for the puzzle. Every question does this first.
     pub fn validate(&self) -> Result<()> {
+        self.puzzle().require_totals()?;
         self.options.up_to.require_for(self.puzzle())?;
         if self.options.complement && self.breakdown()?.is_some() {
             return Err(Error::new(

@@ -7,9 +7,10 @@
 from . import _core
 from . import dask as dask
 from ._answers import Answer, Book, Sheet, Solution, Verdict
+from ._book import book
 from ._formula import Formula
 from ._puzzle import Puzzle
 from ._sweep import Decision, sweep
 
-__all__ = ["Answer", "Book", "Decision", "Formula", "Puzzle", "Sheet", "Solution", "Verdict", "sweep"]
+__all__ = ["Answer", "Book", "Decision", "Formula", "Puzzle", "Sheet", "Solution", "Verdict", "book", "sweep"]
 __version__ = _core.VERSION

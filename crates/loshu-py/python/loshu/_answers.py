@@ -85,12 +85,15 @@ class Sheet:
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_sheet"}
 
-    def save(self, path: str | os.PathLike[str], *, paper: str = "a4", per_page: int | None = None) -> None:
-        """Writes SVG, PNG or PDF, by the extension of `path`."""
+    def save(self, path: str | os.PathLike[str], *, paper: str | None = None, per_page: int | None = None) -> None:
+        """Writes SVG, PNG, PDF or TikZ, by the extension of `path`. `paper` is "a4" unless a plan names another."""
         Path(path).write_bytes(self._sheet.render(Path(path).suffix[1:], paper, per_page))
 
     def to_svg(self) -> str:
-        return self._sheet.render("svg", "a4", None).decode()
+        return self._sheet.render("svg", None, None).decode()
+
+    def to_tikz(self) -> str:
+        return self._sheet.render("tikz", None, None).decode()
 
     def __repr__(self) -> str:
         return f"<Sheet of {self._cells:,} cells; `save` writes it to a file>"
@@ -100,22 +103,22 @@ class Sheet:
 
 
 class Book(Answer, Sheet):
-    """The puzzles that `Puzzle.generate` made, and their key."""
+    """The puzzles that `Puzzle.generate` or `book` made, and their key."""
 
     def __init__(
         self, both: tuple[str, str], sheet: _core.Sheet, make_again: Callable[[], tuple[tuple[str, str], _core.Sheet]]
     ) -> None:
         Answer.__init__(self, both)
         self._draw: Callable[[], Any] = make_again
-        self._cells = 2 * len(self["puzzles"]) * len(self["cells"])
+        self._cells = sum(2 * len(own["puzzles"]) * len(own["cells"]) for own in self.get("sections", [self]))
         self._sheet = sheet
 
     @functools.cached_property
     def _sheet(self) -> _core.Sheet:
         """Only a book out of a pickle has none yet. A seed holds within one release, and a pickle may be older."""
         both, sheet = self._draw()
-        if Answer(both)["puzzles"] != self["puzzles"]:
-            raise ValueError("another release made this book, and only that one can draw it; `puzzles` has its numbers")
+        if Answer(both) != self:
+            raise ValueError("another release made this book, and only that one can draw it; its keys have the numbers")
         return cast(_core.Sheet, sheet)
 
 

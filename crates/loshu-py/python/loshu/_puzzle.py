@@ -33,6 +33,8 @@ class Effort(TypedDict, total=False):
     time_limit: float | None
 
 
+# A seed that is chosen is short enough to be typed off a sheet.
+SEEDS = 1_000_000
 # The rows and columns of a grid: "3x4", (3, 4), or 3 for a square.
 Size = str | int | tuple[int, int]
 
@@ -90,6 +92,15 @@ def reading(
     switches = {"margins": margins, "left_to_right": left_to_right, "skip_text": skip_text}
     settings = [(name, "", written(value)) for name, value in named.items() if value is not None]
     return settings + [(name, "", "true") for name, is_on in switches.items() if is_on]
+
+
+def contents_of(path: str) -> bytes:
+    """Up to one byte more than the core takes."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(_core.MAX_INPUT_BYTES + 1)
+    except OSError as cause:
+        raise ValueError(f"cannot read `{path}`: {cause.strerror}") from cause
 
 
 def positive(name: str, value: object) -> float:
@@ -187,11 +198,7 @@ class Puzzle:
         if not isinstance(path, str | bytes | os.PathLike):
             raise TypeError(f"`path` must be a path, not {type(path).__name__}; `Puzzle.parse` takes a table or text")
         path = os.fsdecode(path)
-        try:
-            with open(path, "rb") as file:
-                contents = file.read(_core.MAX_INPUT_BYTES + 1)
-        except OSError as cause:
-            raise ValueError(f"cannot read `{path}`: {cause.strerror}") from cause
+        contents = contents_of(path)
         how = reading(notation, labelling, margins, blank, left_to_right, size, sheet, skip_text)
         return cls._of(_core.Puzzle.read(path, contents, how + changed(changes)))
 
@@ -398,27 +405,45 @@ class Puzzle:
         """The next deduction that a person could make, or `all` of them."""
         return Answer(self._core.hint(options(effort), bool(all)))
 
+    def grade(self, **effort: Unpack[Effort]) -> Answer:
+        """Whether it has "none", "one" or "several" `solutions`; and if one, its `difficulty` and `needless` givens."""
+        return Answer(self._core.grade(options(effort)))
+
     def generate(
         self,
         difficulty: str = "medium",
         number: int | None = None,
         seed: int | None = None,
         *,
+        givens: int | None = None,
+        symmetric: bool = False,
+        worked: bool = False,
+        bank: bool = False,
         up_to: str | None = None,
         complement: bool = False,
         **effort: Unpack[Effort],
     ) -> Book:
-        """Puzzles with exactly one solution. The same seed gives the same ones as on the command line."""
-        seed = secrets.randbelow(1_000_000) if seed is None else whole("seed", seed)
-        order = text("difficulty", difficulty), None if number is None else whole("number", number), seed
-        both, sheet = self._core.generate(options(effort, up_to=up_to, complement=complement), order)
-        return Book(both, sheet, functools.partial(self._book_sheet, up_to, complement, order))
+        """Puzzles with exactly one solution, of one grade or of a range such as "easy..hard".
+
+        The same seed gives the same ones as on the command line.
+        """
+        wanted = {
+            "difficulty": text("difficulty", difficulty),
+            "number": None if number is None else whole("number", number),
+            "seed": secrets.randbelow(SEEDS) if seed is None else whole("seed", seed),
+            "givens": None if givens is None else whole("givens", givens),
+            "symmetric": bool(symmetric),
+            "worked": bool(worked),
+            "bank": bool(bank),
+        }
+        both, sheet = self._core.generate(options(effort, up_to=up_to, complement=complement), wanted)
+        return Book(both, sheet, functools.partial(self._book_sheet, up_to, complement, wanted))
 
     def _book_sheet(
-        self, up_to: str | None, complement: bool, order: tuple[str, int | None, int]
+        self, up_to: str | None, complement: bool, wanted: Mapping[str, object]
     ) -> tuple[tuple[str, str], _core.Sheet]:
         """Makes a book again, so that its pickle needs to hold no drawing."""
-        return self._core.generate(options({}, up_to=up_to, complement=complement), order)
+        return self._core.generate(options({}, up_to=up_to, complement=complement), wanted)
 
     def sheet(self, solutions: Solution | Iterable[Solution] = ()) -> Sheet:
         """A drawing of some solutions or, with none, of the figure."""

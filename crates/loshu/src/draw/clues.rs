@@ -42,7 +42,7 @@ pub(super) fn crossword(puzzle: &Puzzle, squares: &[(usize, usize)]) -> Option<C
             let onward = (0..).map(|step| (x + step * dx, y + step * dy));
             onward.take_while(|square| filled.contains(square)).eq(run.iter().copied())
         };
-        let total = Some(puzzle.spell(line.total.as_ref()?));
+        let total = Some(puzzle.spell_own_total(line)?);
         if let Some(clue) = blocks.get_mut(&(x - 1, y)).filter(|clue| clue.across.is_none() && is_whole_run(1, 0)) {
             clue.across = total;
             ends_inside |= x + run.len() <= right;

@@ -2,21 +2,22 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::scene::{Scene, TotalsAt};
+use super::signs;
 use super::strokes::{lines_of, stroke, total_past_end};
 use crate::puzzle::geometry::{Point, moved};
 use crate::puzzle::groups::Groups;
 use crate::puzzle::groups::words::{GroupWord, Size};
-use crate::puzzle::{CellId, Layout, Puzzle};
+use crate::puzzle::{CellId, Layout, Line, Puzzle};
 
 /// The only lines of a grid that are drawn as strokes.
 const MARKED_DIAGONAL: &str = "marked diagonal";
 const MARKED_LINE: &str = "marked line";
-/// How far inside its cells the outline of a cage runs, and where its total stands from the middle of the first.
+/// How far inside its cells the outline of a cage runs, and where its total begins from the middle of the first.
 const CAGE_INSET: f64 = 0.08;
-const CAGE_TOTAL: Point = [-0.27, -0.3, 0.0];
+const CAGE_TOTAL: Point = [-0.44, -0.35, 0.0];
 
 type Square = (i64, i64);
 
@@ -95,6 +96,20 @@ impl Families<'_> {
     }
 }
 
+/// Whether each row (`axis` 1) or each column (0) that has several squares is one of the `lines`.
+fn each_is_a_line(axis: usize, points: &[Point], lines: &HashSet<Vec<CellId>>) -> bool {
+    let rows = (0..points.len()).map(CellId::new).into_group_map_by(|cell| points[cell.index()][axis] as i64);
+    rows.values().all(|row| row.len() < 2 || lines.contains(row))
+}
+
+impl Scene {
+    fn add_cage(&mut self, cells: &[CellId], clue: String, points: &[Point]) {
+        let first = cells.iter().map(|cell| points[cell.index()]).min_by_key(|&[x, y, _]| (y as i64, x as i64));
+        self.cages.extend(outline(cells, points, CAGE_INSET));
+        self.totals.push((moved(first.expect("a cage has cells"), 1.0, CAGE_TOTAL), clue, TotalsAt::Corner));
+    }
+}
+
 /// Squares at `points`, unless some line has no name and no way to be shown.
 pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
     let (layout, lines) = (puzzle.layout.as_ref()?, lines_of(puzzle));
@@ -112,18 +127,38 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
     };
     let with_totals =
         puzzle.lines.iter().zip(&lines).filter(|(line, _)| line.total.is_some()).map(|(_, own)| own).collect_vec();
-    let has_cages =
-        layout.is_flat() && are_regions(&with_totals, &points) && !with_totals.iter().all(|own| is_whole_run(own));
-    let mut scene = Scene::default();
+    let worded = puzzle.reading.task.as_ref().map_or(0, |task| task.rules);
+    let rules = puzzle.rules.iter().enumerate().skip(worded).filter(|_| layout.is_flat());
+    let mut by_rules =
+        rules.clone().filter_map(|(at, rule)| Some((at, signs::cage(puzzle, &rule.condition)?))).collect_vec();
+    let all_cages = chain!(with_totals.iter().copied(), by_rules.iter().map(|(_, (cells, _))| cells)).collect_vec();
+    let has_plain_lines = puzzle.adds() && puzzle.lines.iter().all(Line::is_unweighted);
+    if !has_plain_lines || !are_regions(&all_cages, &points) {
+        by_rules.clear();
+    }
+    let mut scene = Scene { has_operations: !by_rules.is_empty(), ..Scene::default() };
+    let has_cages = scene.has_operations
+        || (layout.is_flat() && are_regions(&with_totals, &points) && !with_totals.iter().all(|own| is_whole_run(own)));
+    for (at, (cells, clue)) in by_rules {
+        scene.add_cage(&cells, clue, &points);
+        scene.drawn_rules.insert(at);
+    }
+    for (at, pair) in rules.filter_map(|(at, rule)| Some((at, signs::order(&rule.condition)?))) {
+        if hangs_together(&squares_of(&pair, &points)) && pair[0] != pair[1] {
+            scene.signs.push(pair.map(|cell| points[cell.index()]));
+            scene.drawn_rules.insert(at);
+        }
+    }
+    let are_all_lines = [1, 0].map(|axis| !layout.is_flat() || each_is_a_line(axis, &points, &families.lines));
     for (line, cells) in puzzle.lines.iter().zip(&lines) {
-        let (total, size) = (line.total.as_ref().map(|total| puzzle.spell(total)), extent(&squares_of(cells, &points)));
+        let (total, size) = (puzzle.spell_own_total(line), extent(&squares_of(cells, &points)));
         let is_block = layout.is_flat() && cells.len() == size.height * size.width && !is_whole_run(cells);
         let (rank, name) = match total {
             Some(total) if has_cages => {
-                let first =
-                    cells.iter().map(|cell| points[cell.index()]).min_by_key(|&[x, y, _]| (y as i64, x as i64))?;
-                scene.cages.extend(outline(cells, &points, CAGE_INSET));
-                scene.totals.push((moved(first, 1.0, CAGE_TOTAL), total, TotalsAt::Corner));
+                scene.add_cage(cells, if scene.has_operations { total + "+" } else { total }, &points);
+                if scene.has_operations {
+                    continue;
+                }
                 (5, "cage".to_owned())
             }
             Some(total) if is_block && size == (Size { height: 2, width: 2 }) => {
@@ -135,7 +170,9 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
             total => {
                 let stroke = stroke(cells, &points, 0.01);
                 let (rank, name) = name_of(cells, layout, stroke.is_straight)?;
-                let (rank, name) = if is_block { (3, MARKED_LINE) } else { (rank, name) };
+                // "Every row" would also speak of the rows that are no lines, as those across a frame are.
+                let is_one_of_some = total.is_none() && are_all_lines.get(usize::from(rank)) == Some(&false);
+                let (rank, name) = if is_block || is_one_of_some { (3, MARKED_LINE) } else { (rank, name) };
                 scene.totals.extend(total.map(|total| (total_past_end(&stroke), total, TotalsAt::End)));
                 scene.strokes.extend([MARKED_DIAGONAL, MARKED_LINE].contains(&name).then_some(stroke));
                 (rank, name.to_owned())

@@ -23,9 +23,16 @@ fn options() -> usvg::Options<'static> {
     options
 }
 
+/// The first character of `text` that the built-in font lacks.
+pub(crate) fn missing_letter(text: &str) -> Option<char> {
+    let font = ttf_parser::Face::parse(dejavu::sans::bold(), 0).expect("the built-in font is valid");
+    text.chars().find(|&letter| !letter.is_whitespace() && font.glyph_index(letter).is_none())
+}
+
 impl Sheet {
     /// Everything on one picture, at two pixels a point unless that would be huge.
     pub fn to_png(&self) -> Result<Vec<u8>> {
+        self.unprintable.clone().map_or(Ok(()), Err)?;
         let tree = usvg::Tree::from_str(&self.to_svg(), &options()).map_err(failed)?;
         let (width, height) = (tree.size().width(), tree.size().height());
         let scale = (MOST_PIXELS / (width * height)).sqrt().min(2.0);
@@ -37,8 +44,10 @@ impl Sheet {
 
     /// Pages for printing. A key begins on a page of its own.
     pub fn to_pdf(&self) -> Result<Vec<u8>> {
+        self.unprintable.clone().map_or(Ok(()), Err)?;
+        let title = self.cover.as_ref().map_or(&self.sections[0].title, |cover| &cover.title);
         let (mut document, options) = (krilla::Document::new(), options());
-        document.set_metadata(Metadata::new().title(self.sections[0].title.clone()));
+        document.set_metadata(Metadata::new().title(title.clone()));
         for svg in self.pages() {
             let tree = usvg::Tree::from_str(&svg, &options).map_err(failed)?;
             let size =

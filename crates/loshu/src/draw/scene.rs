@@ -47,7 +47,7 @@ pub(crate) struct Stroke {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum TotalsAt {
     End,
-    /// Small, in the first cell of a cage.
+    /// Small, from there on in the first cell of a cage.
     Corner,
     /// In a circle where four cells meet.
     Centre,
@@ -77,6 +77,11 @@ pub(crate) struct Scene {
     /// The stretches round the cages of a grid, and round its boxes.
     pub cages: Vec<[Point; 2]>,
     pub walls: Vec<[Point; 2]>,
+    /// The lesser and the greater of two squares that have a sign between them.
+    pub signs: Vec<[Point; 2]>,
+    /// The rules that the signs and the cages show, and whether some clue of a cage therefore has an operation.
+    pub drawn_rules: BTreeSet<usize>,
+    pub has_operations: bool,
     /// The names of a table's rows and columns.
     pub headings: Vec<(Point, String)>,
     pub size: [f64; 2],
@@ -101,6 +106,11 @@ impl Scene {
             size: [columns.len(), rows.len()].map(|count| count as f64 + 1.0 + 2.0 * EDGE),
             ..Self::default()
         }
+    }
+
+    /// The same as a terminal draws it, which shows no rule.
+    pub fn without_rules(self) -> Self {
+        Self { signs: Vec::new(), drawn_rules: BTreeSet::new(), has_operations: false, ..self }
     }
 
     /// So many cells at the origin, and nothing else.
@@ -131,9 +141,8 @@ impl Scene {
         }
         let strokes = self.strokes.iter_mut().flat_map(|stroke| &mut stroke.points);
         let centres = self.hoops.iter_mut().map(|hoop| &mut hoop.centre);
-        for point in
-            chain!(spots, inner_totals, strokes, centres, self.cages.iter_mut().chain(&mut self.walls).flatten())
-        {
+        let pairs = chain!(&mut self.cages, &mut self.walls, &mut self.signs).flatten();
+        for point in chain!(spots, inner_totals, strokes, centres, pairs) {
             *point = minus(*point, corner);
         }
         self

@@ -49,7 +49,7 @@ fn along_rules(puzzle: &Puzzle, points: &[Point], slack: f64) -> Vec<Stroke> {
 /// The totals of the lines that have their own.
 fn totals(puzzle: &Puzzle, strokes: &[Stroke]) -> Vec<(Point, String, TotalsAt)> {
     let total =
-        |(line, stroke): (&Line, _)| Some((total_past_end(stroke), puzzle.spell(line.total.as_ref()?), TotalsAt::End));
+        |(line, stroke): (&Line, _)| Some((total_past_end(stroke), puzzle.spell_own_total(line)?, TotalsAt::End));
     puzzle.lines.iter().zip(strokes).filter_map(total).collect()
 }
 

@@ -110,7 +110,7 @@ fn boxes_with_clues(crossword: &Crossword, labels: &[Label], width: usize) -> Op
     let half = totals.map(|total| total.chars().count()).fold(width / 2, usize::max);
     let width = 2 * half + 1;
     let mut squares = crossword.cells.clone();
-    let centred = |label: &Label| Label { text: format!("{:^width$}", label.text), role: label.role };
+    let centred = |label: &Label| Label::new(format!("{:^width$}", label.text), label.role);
     let mut labels = labels.iter().map(centred).collect_vec();
     for (&square, clue) in &crossword.blocks {
         let text = match [&clue.down, &clue.across].map(|total| total.as_deref().unwrap_or("")) {
@@ -118,7 +118,7 @@ fn boxes_with_clues(crossword: &Crossword, labels: &[Label], width: usize) -> Op
             [down, across] => format!("{down:░>half$}\\{across:░<half$}"),
         };
         squares.push(square);
-        labels.push(Label { text, role: Role::Frame });
+        labels.push(Label::new(text, Role::Frame));
     }
     boxes(&squares, &labels, width)
 }

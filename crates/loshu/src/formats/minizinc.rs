@@ -30,6 +30,7 @@ impl Puzzle {
     /// The model, and the warning that stands in it if one does.
     #[doc(hidden)]
     pub fn minizinc_and_warning(&self) -> Result<(String, Option<&'static str>)> {
+        self.require_totals()?;
         if self.pool.any {
             return Err(Error::new("a MiniZinc model cannot range over every rational")
                 .with_advice("give a pool, as in <values=-100..100>"));

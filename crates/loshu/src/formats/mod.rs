@@ -14,12 +14,12 @@ mod outline;
 mod picture;
 mod printed;
 mod prose;
-mod puzzle_file;
+pub(crate) mod puzzle_file;
 mod reader;
 mod remarks;
 mod strokes;
 mod symbols;
-mod tree;
+pub(crate) mod tree;
 mod typed;
 mod worded;
 #[cfg(feature = "xlsx")]
@@ -28,6 +28,7 @@ mod workbook;
 pub use graphs::Labelling;
 pub use notation::Notation;
 pub(crate) use prose::wording;
+pub(crate) use reader::decoded;
 pub use reader::{Opened, Reader, opened};
 
 /// The JSON Schema of the puzzle file, for editors.

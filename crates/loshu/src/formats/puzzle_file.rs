@@ -42,46 +42,55 @@ pub(super) fn read(root: &Node, labelling: Option<Labelling>) -> Result<PuzzleBu
                 return Err(Error::new("this is a checkpoint or a shard, not a puzzle")
                     .with_advice("give it to <checkpoint> or to <?merge>"));
             }
-            "title" => puzzle = puzzle.title(&word(node, "title = \"My star\"")?),
-            "cells" => puzzle.cells = Some(joined(node, " ", "cells = \"A B C\"")?),
-            "values" => puzzle.values = Some(values(node, "values = \"1..9\"")?),
-            "sum" => puzzle.sum = Some(values(node, "sum = 26")?),
-            "totals" => puzzle.totals = Some(values(node, "totals = \"primes\"")?),
-            "powers" => puzzle.powers = Some(values(node, "powers = [1, 2]")?),
-            "let" => {
-                for (name, node) in cell_table(root, node, "let = { x = \"A / 2\" }")? {
-                    puzzle.lets.push((name.clone(), word(node, "x = \"A / 2\"")?));
-                }
-            }
-            "operation" => puzzle.operation = Some(word(node, "operation = \"product\"")?),
-            "lines" => {
-                puzzle =
-                    puzzle.replacing_entries(each(node, |line| joined(line, " ", "lines = [\"A B C\", \"C D E\"]"))?);
-            }
-            "rules" => puzzle.rules.extend(each(node, |rule| word(rule, "rules = [\"A < B\"]"))?),
-            "distinct" => puzzle.distinct.extend(each(node, |group| joined(group, " ", "distinct = [\"A B C\"]"))?),
-            "repeats" => match node.kind {
-                Kind::Flag(repeats) => puzzle.repeats = Some(repeats),
-                _ => return Err(expected(node, "true or false", "repeats = true")),
-            },
-            "given" => {
-                for (cell, node) in cell_table(root, node, "given = { A = 8 }")? {
-                    puzzle.given.push((cell.clone(), values(node, "A = 8")?));
-                }
-            }
             "positions" if find("picture").is_some() => {
                 return Err(key.error("a puzzle has a `picture` or `positions`, not both").with_help("remove one"));
             }
-            "picture" => puzzle.placement = Some(Placement::Picture(joined(node, "\n", "picture = \"A B C\"")?)),
-            "positions" => {
-                let positions = cell_table(root, node, "positions = { A = [0, 1] }")?.iter();
-                let positions = positions.map(|(cell, node)| Ok((cell.clone(), point(node)?)));
-                puzzle.placement = Some(Placement::Positions(positions.collect::<Result<_>>()?));
-            }
+            known if KEYS.contains(&known) => puzzle = set_key(puzzle, root, known, node)?,
             _ => return Err(key.error(format!("unknown key {}", quoted(key))).with_help(suggestion(key, KEYS))),
         }
     }
     Ok(puzzle)
+}
+
+/// Sets one of the [`KEYS`] that change a puzzle. `node` is its value, within `root`.
+pub(crate) fn set_key(mut puzzle: PuzzleBuilder, root: &Node, key: &str, node: &Node) -> Result<PuzzleBuilder> {
+    match key {
+        "title" => puzzle = puzzle.title(&word(node, "title = \"My star\"")?),
+        "cells" => puzzle.cells = Some(joined(node, " ", "cells = \"A B C\"")?),
+        "values" => puzzle.values = Some(values(node, "values = \"1..9\"")?),
+        "sum" => puzzle.sum = Some(values(node, "sum = 26")?),
+        "totals" => puzzle.totals = Some(values(node, "totals = \"primes\"")?),
+        "powers" => puzzle.powers = Some(values(node, "powers = [1, 2]")?),
+        "let" => {
+            for (name, node) in cell_table(root, node, "let = { x = \"A / 2\" }")? {
+                puzzle.lets.push((name.clone(), word(node, "x = \"A / 2\"")?));
+            }
+        }
+        "operation" => puzzle.operation = Some(word(node, "operation = \"product\"")?),
+        "lines" => {
+            puzzle = puzzle.replacing_entries(each(node, |line| joined(line, " ", "lines = [\"A B C\", \"C D E\"]"))?);
+        }
+        "rules" => puzzle.rules.extend(each(node, |rule| word(rule, "rules = [\"A < B\"]"))?),
+        "distinct" => puzzle.distinct.extend(each(node, |group| joined(group, " ", "distinct = [\"A B C\"]"))?),
+        "repeats" => puzzle.repeats = Some(flag(node, "repeats = true")?),
+        "given" => {
+            for (cell, node) in cell_table(root, node, "given = { A = 8 }")? {
+                puzzle.given.push((cell.clone(), values(node, "A = 8")?));
+            }
+        }
+        "picture" => puzzle.placement = Some(Placement::Picture(joined(node, "\n", "picture = \"A B C\"")?)),
+        "positions" => {
+            let positions = cell_table(root, node, "positions = { A = [0, 1] }")?.iter();
+            let positions = positions.map(|(cell, node)| Ok((cell.clone(), point(node)?)));
+            puzzle.placement = Some(Placement::Positions(positions.collect::<Result<_>>()?));
+        }
+        _ => unreachable!("`{key}` starts a puzzle, and changes none"),
+    }
+    Ok(puzzle)
+}
+
+pub(crate) fn flag(node: &Node, example: &str) -> Result<bool> {
+    if let Kind::Flag(is_on) = node.kind { Ok(is_on) } else { Err(expected(node, "true or false", example)) }
 }
 
 /// The puzzle that the other keys change. With a figure, a grid only says what its cells hold.
@@ -119,11 +128,11 @@ fn rows_of(grid: &Node) -> Result<String> {
     Ok(rows.join("\n"))
 }
 
-fn expected(node: &Node, what: &str, example: &str) -> Error {
+pub(crate) fn expected(node: &Node, what: &str, example: &str) -> Error {
     node.text.error(format!("expected {what}")).with_help(format!("write it as in `{example}`"))
 }
 
-fn table<'a>(node: &'a Node, example: &str) -> Result<&'a [(Text, Node)]> {
+pub(crate) fn table<'a>(node: &'a Node, example: &str) -> Result<&'a [(Text, Node)]> {
     match &node.kind {
         Kind::Table(entries) => Ok(entries),
         _ => Err(expected(node, "a table", example)),
@@ -151,7 +160,7 @@ fn mentions(node: &Node, name: &str) -> bool {
     }
 }
 
-fn word(node: &Node, example: &str) -> Result<Text> {
+pub(crate) fn word(node: &Node, example: &str) -> Result<Text> {
     match node.kind {
         Kind::Word => Ok(node.text.clone()),
         _ => Err(expected(node, "text or a number", example)),

@@ -279,7 +279,7 @@ fn extension_of(name: &str) -> String {
     name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
 }
 
-fn decoded(name: &str, bytes: &[u8]) -> Result<Text> {
+pub(crate) fn decoded(name: &str, bytes: &[u8]) -> Result<Text> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let text = Text::new(name, text.replace("\r\n", "\n").replace('\r', "\n"));
     let cause = "this is neither UTF-8 nor UTF-16 with its byte-order mark";

@@ -16,12 +16,12 @@ use crate::puzzle::{Text, scanner};
 /// The puzzle file nests no deeper than this, so deeper parts need not be read.
 const DEPTH: usize = 4;
 
-pub(super) struct Node {
+pub(crate) struct Node {
     pub text: Text,
     pub kind: Kind,
 }
 
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// A string or a number.
     Word,
     Flag(bool),
@@ -31,7 +31,7 @@ pub(super) enum Kind {
     Other,
 }
 
-pub(super) fn toml(source: &Text) -> Result<Node> {
+pub(crate) fn toml(source: &Text) -> Result<Node> {
     let table = DeTable::parse(source).map_err(|error| {
         let place = source.slice(error.span().unwrap_or(0..0));
         let help = "text and ranges go in quotes, as in `values = \"1..9\"`, and a list in brackets";

@@ -28,7 +28,7 @@ pub(super) fn bounded(search: &Search) -> Result<Option<Arc<Analysis>>> {
     for pair in ROUND.windows(2) {
         let tight = within(pair[0])?;
         if tight.pool.size().is_some_and(|size| size >= fewest)
-            && first(&search.about(tight, search.monitor), Some(LOOKING))?.exists() == Some(true)
+            && first(&search.about(tight.without_clues(), search.monitor), Some(LOOKING))?.exists() == Some(true)
         {
             return Ok(Some(Analysis::new(within(pair[1])?)));
         }

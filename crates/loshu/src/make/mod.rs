@@ -1,6 +1,24 @@
-//! New puzzles, graded by their hints.
+//! New puzzles, graded by their hints; the grade of a setter's own; and the plan of a book.
 
+// Each module uses only those above it.
 mod bounded;
-pub(crate) mod generate;
+mod exercise;
+mod order;
 
-pub use generate::{Book, Exercise};
+mod answers;
+mod thinning;
+
+mod graded;
+
+pub(crate) mod generate;
+pub(crate) mod grade;
+
+pub(crate) mod plan;
+
+mod sets;
+
+pub use exercise::Exercise;
+pub use generate::Book;
+pub use grade::Grade;
+pub use order::Order;
+pub use plan::BookPlan;

@@ -280,8 +280,11 @@ impl PuzzleBuilder {
     }
 
     /// Does [`Self::given`] for each entry of a list such as `"A=8,B=1..4,C=1,3,5"`.
-    pub fn givens(mut self, list: &str) -> Result<Self> {
-        let list = Text::new("given", list);
+    pub fn givens(self, list: &str) -> Result<Self> {
+        self.listed_givens(Text::new("given", list))
+    }
+
+    pub(crate) fn listed_givens(mut self, list: Text) -> Result<Self> {
         let list = if list.contains(';') { numerals::field(&list, true)? } else { list };
         let list = list.reading_as(&list.replace(';', ","));
         let name_at = |part: &str| part.trim_end().rfind(is_separator).map_or(0, |at| part.ceil_char_boundary(at + 1));

@@ -11,6 +11,7 @@ pub(crate) mod geometry;
 pub(crate) mod groups;
 pub(crate) mod layout;
 mod lexicon;
+mod line;
 mod linear;
 mod logic;
 pub(crate) mod names;
@@ -38,6 +39,7 @@ pub(crate) use endless::Sequence;
 pub(crate) use expression::{Expression, Filling, Let, Quantity, Test};
 pub(crate) use layout::Layout;
 pub(crate) use lexicon::Lexicon;
+pub(crate) use line::Line;
 pub(crate) use linear::{CellId, Linear, LinearIn, Relation};
 pub(crate) use operator::Operator;
 pub(crate) use plain::{Aim, GraphCells, Plain};
@@ -47,7 +49,7 @@ pub(crate) use values::{Run, Values};
 
 use itertools::Itertools;
 
-use crate::error::{Result, quoted, suggestion};
+use crate::error::{Error, Result, quoted, suggestion};
 use crate::number::Number;
 
 /// A figure with its pool of values and everything that a solution must satisfy. One that exists is valid.
@@ -112,14 +114,6 @@ impl Operation {
             Self::Difference => "difference",
         }
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Line {
-    /// Weighted cells alone, in the order in which they were written.
-    pub cells: Linear,
-    /// A total of its own, in place of the common one.
-    pub total: Option<Number>,
 }
 
 /// What the totals of the lines, other than those with a total of their own, must be.
@@ -200,6 +194,9 @@ impl Puzzle {
 
     /// What a line's total must equal, if anything: a total of its own, or the common sum.
     pub(crate) fn target_of(&self, line: &Line) -> Option<Linear> {
+        if line.is_clue {
+            return None;
+        }
         line.total.clone().map(Linear::constant).or(matches!(self.goal, Goal::Equal(_)).then(Linear::common_sum))
     }
 
@@ -232,6 +229,17 @@ impl Puzzle {
     pub(crate) fn sum_expression(&self) -> Option<Expression> {
         let sums = self.sums()?;
         Some(self.sum_definition().unwrap_or_else(|| sums.only().cloned().unwrap_or_default().into()))
+    }
+
+    pub(crate) fn is_template(&self) -> bool {
+        self.lines.iter().any(|line| line.is_clue)
+    }
+
+    /// Fails for a template, which has no solutions of its own.
+    pub(crate) fn require_totals(&self) -> Result<()> {
+        let Some(line) = self.lines.iter().find(|line| line.is_clue) else { return Ok(()) };
+        Err(Error::new(format!("the line {} has no total yet", quoted(&self.spell_line(line))))
+            .with_advice("write a number for the `?`, or let <?generate> choose one"))
     }
 
     pub(crate) fn stated_sum(&self) -> Option<&Number> {

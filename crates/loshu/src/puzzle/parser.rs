@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::groups::words::{GroupWord, Size};
+use super::line::Line;
 use super::linear::{CellId, Linear, Relation};
 use super::operator::Operator;
 use super::scanner::{MINUS_SIGNS, Scanner, is_name_part};
@@ -41,7 +42,7 @@ pub(super) const HELP_FOR_RULE: &str =
     "a rule compares expressions, as in `A + B = C*D`, `|A - B| > 1` or `A + B in primes`";
 
 /// Reads `"2*A B C"` or `"A B C = 16"`: the cells, and the line's own total if it has one.
-pub(crate) fn line(text: &Text, lookup: Lookup) -> Result<(Linear, Option<Number>)> {
+pub(crate) fn line(text: &Text, lookup: Lookup) -> Result<Line> {
     let mut scanner = Scanner::new(text);
     let mut line = Linear::default();
     let help = |error: Error| error.with_help("a line lists its cells, as in `A B C`, `2*A B` or `A B C = 16`");
@@ -65,10 +66,12 @@ pub(crate) fn line(text: &Text, lookup: Lookup) -> Result<(Linear, Option<Number
     if line.terms.is_empty() {
         return Err(help(text.error("this line has no cells")));
     }
+    let has_total = scanner.eat(&["="]) && !scanner.eat(&["sum"]);
+    let is_clue = has_total && scanner.eat(&["?"]);
     let total =
-        if scanner.eat(&["="]) && !scanner.eat(&["sum"]) { Some(scanner.number().map_err(help)?) } else { None };
+        if is_clue { Some(Line::UNCHOSEN) } else { has_total.then(|| scanner.number()).transpose().map_err(help)? };
     scanner.end("the end of the line").map_err(help)?;
-    Ok((line, total))
+    Ok(Line { cells: line, total, is_clue })
 }
 
 pub(crate) fn expression(text: &Text) -> Result<Syntax> {

@@ -29,7 +29,11 @@ impl Puzzle {
     /// `2*A B C = 16`
     pub(crate) fn spell_line(&self, line: &Line) -> String {
         let cells = line.cells.terms.iter().map(|(cell, weight)| self.weighted(weight, self.name(*cell))).join(" ");
-        line.total.as_ref().map_or(cells.clone(), |total| format!("{cells} = {}", self.spell(total)))
+        self.spell_own_total(line).map_or(cells.clone(), |total| format!("{cells} = {total}"))
+    }
+
+    pub(crate) fn spell_own_total(&self, line: &Line) -> Option<String> {
+        line.total.as_ref().map(|total| if line.is_clue { "?".to_owned() } else { self.spell(total) })
     }
 
     pub(crate) fn spell_linear(&self, linear: &Linear) -> String {

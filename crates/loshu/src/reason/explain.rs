@@ -192,6 +192,7 @@ impl Search<'_> {
     /// What would take long is left out.
     pub fn explain(&self, funnel: Option<&str>) -> Result<Explanation> {
         let puzzle = self.puzzle();
+        puzzle.require_totals()?;
         let users_funnel = funnel.map(|stages| funnel::users(&self.analysis, stages, self.monitor)).transpose()?;
         let is_refuted = *self.analysis.usable_pool(self.monitor)? == UsablePool::None;
         let possible = possible(self)?;

@@ -95,6 +95,7 @@ fn as_told(search: &Search) -> Result<Puzzle> {
 }
 
 fn hints(search: &Search, mut reach: Reach) -> Result<Hints> {
+    search.puzzle().require_totals()?;
     let (puzzle, values, possible) = (as_told(search)?, listed(search.puzzle()), possible(search)?);
     search.monitor.stage(Stage::Reasoning);
     let (start, ladder) = (Board::new(&puzzle, &values), Ladder::new(&puzzle));

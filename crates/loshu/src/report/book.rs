@@ -1,19 +1,38 @@
 //! A set of puzzles in words, JSON and CSV, and as a sheet.
 
+use std::sync::Arc;
+
 use itertools::{Itertools, chain};
 use serde_json::{Value, json};
 
 use super::csv::{csv_row, csv_text};
 use super::json::{Exact, Json, put};
 use super::puzzle::full_heading;
-use super::sheets::{blank_labels, sheet_of, sum_caption};
+use super::sheets::{blank_panel, section_of, sum_caption};
+use super::task::{Instruction, by_name};
 use super::words::{convention, wrapped};
 use super::{Answer, Style};
-use crate::draw::Sheet;
-use crate::draw::sheet::Panel;
+use crate::analysis::Analysis;
+use crate::draw::panel::Panel;
+use crate::draw::scene::Scene;
+use crate::draw::sheet::Section;
 use crate::draw::terminal::{Shelf, Sketcher};
-use crate::make::generate::{Book, Exercise};
+use crate::draw::{Label, Role, Sheet};
+use crate::make::generate::LARGEST_BANK;
+use crate::make::{Book, Exercise};
 use crate::number::Number;
+use crate::puzzle::Puzzle;
+
+/// The numbers to use. Each given takes one away, unless it can be used again.
+fn bank(puzzle: &Puzzle) -> Vec<Label> {
+    let mut given =
+        puzzle.cell_ids().filter_map(|cell| puzzle.given_value(cell)).filter(|_| !puzzle.repeats).collect_vec();
+    let label = |value: Number| {
+        let taken = given.iter().position(|own| **own == value).map(|at| given.swap_remove(at));
+        Label::new(puzzle.spell(&value), if taken.is_some() { Role::Given } else { Role::Frame })
+    };
+    puzzle.pool.list(LARGEST_BANK).into_iter().flatten().map(label).collect()
+}
 
 impl Book {
     /// The pool, if it was cut off for these puzzles. Without it they may have other solutions.
@@ -21,80 +40,153 @@ impl Book {
         self.is_bounded.then(|| self.analysis.puzzle.spell_values(&self.analysis.puzzle.pool))
     }
 
-    fn exercise_json(&self, Exercise { given, solution }: &Exercise) -> Value {
-        let given = self.analysis.puzzle.cells.iter().zip(given);
-        let given: Value = given.filter_map(|(cell, value)| Some((cell, json!(Exact(value.as_ref()?))))).collect();
-        let (sum, values) = (solution.sum.as_ref().map(Exact), Exact(&solution.values));
-        let mut entry = json!({"sum": sum, "given": given, "solution": values, "difficulty": self.difficulty.name()});
-        put(&mut entry, "values", self.bounded_pool());
-        entry
+    fn puzzles_json(&self) -> impl Iterator<Item = Value> {
+        self.exercises.iter().enumerate().map(|(at, Exercise { given, solution, totals, difficulty })| {
+            let given = self.analysis.puzzle.cells.iter().zip(given);
+            let given: Value = given.filter_map(|(cell, value)| Some((cell, json!(Exact(value.as_ref()?))))).collect();
+            let (sum, values) = (solution.sum.as_ref().map(Exact), Exact(&solution.values));
+            let mut entry = json!({"sum": sum, "given": given, "solution": values, "difficulty": difficulty.name()});
+            put(&mut entry, "values", self.bounded_pool());
+            put(&mut entry, "totals", (!totals.is_empty()).then_some(Exact(totals)));
+            put(&mut entry, "steps", self.workings.get(at).map(|hints| hints.json().0["steps"].take()));
+            entry
+        })
     }
 
     /// A row of JSON for each puzzle.
     pub fn to_jsonl(&self) -> String {
-        self.exercises.iter().map(|exercise| self.exercise_json(exercise).to_string() + "\n").collect()
+        self.puzzles_json().map(|entry| entry.to_string() + "\n").collect()
+    }
+
+    fn totals_in_words(&self, exercise: &Exercise) -> Option<String> {
+        (!exercise.totals.is_empty())
+            .then(|| exercise.totals.iter().map(|total| self.analysis.puzzle.spell(total)).join(" "))
     }
 
     /// A row for each puzzle, with its blanks empty, and after it one for its solution. A pool that was cut off is
-    /// in a last column, `values`.
+    /// in a further column, `values`, and the totals of a template in `totals`.
     pub fn to_csv(&self) -> String {
         let (puzzle, pool) = (&self.analysis.puzzle, self.bounded_pool().map(|pool| csv_text(&pool)));
+        let further = chain!(pool.as_ref().map(|_| "values"), puzzle.is_template().then_some("totals"));
         let cells = puzzle.cells.iter().map(String::as_str);
-        let mut text = csv_row(chain!(["number", "kind", "difficulty", "sum"], cells, pool.as_ref().map(|_| "values")));
-        for (Exercise { given, solution }, number) in self.exercises.iter().zip(1..) {
+        let mut text = csv_row(chain!(["number", "kind", "difficulty", "sum"], cells, further));
+        for (exercise @ Exercise { given, solution, difficulty, .. }, number) in self.exercises.iter().zip(1..) {
+            let totals = self.totals_in_words(exercise).map(|totals| csv_text(&totals));
             for (kind, entries) in
                 [("puzzle", given), ("solution", &solution.values.iter().cloned().map(Some).collect())]
             {
                 let entries =
                     chain!([&solution.sum], entries).map(|entry| entry.iter().map(|own| puzzle.spell(own)).join(""));
-                text += &csv_row(chain!([format!("{number},{kind},{}", self.difficulty)], entries, pool.clone()));
+                text +=
+                    &csv_row(chain!([format!("{number},{kind},{difficulty}")], entries, pool.clone(), totals.clone()));
             }
         }
         text
     }
 
+    /// The sum of all its puzzles, if they have the same.
+    pub(super) fn shared_sum(&self) -> Option<String> {
+        let sum = self.exercises.iter().map(|exercise| exercise.solution.sum.as_ref()).all_equal_value();
+        sum.ok().flatten().map(|sum| self.analysis.puzzle.spell(sum))
+    }
+
+    fn instruction(&self, scene: &Scene) -> Instruction {
+        let puzzle = &self.analysis.puzzle;
+        let Some((up_to, complement, _)) = self.open else {
+            let sum = self.shared_sum().unwrap_or_else(|| format!("the {} shown", puzzle.total_word()));
+            return Instruction::of(puzzle, scene, Some(sum));
+        };
+        let how_many = chain!([self.exercises.len().to_string()], convention(up_to, complement)).join(" ");
+        let ending = format!(" Find them all: there are {how_many}.");
+        Instruction { ending, ..Instruction::of(puzzle, scene, self.shared_sum()) }
+    }
+
+    fn caption(&self, exercise: &Exercise, number: usize) -> String {
+        let grade = self.open.is_none().then(|| exercise.difficulty.to_string());
+        format!("{number}. {}", chain!(grade, sum_caption(&self.analysis.puzzle, &exercise.solution)).join(", "))
+    }
+
+    /// The puzzles with their rule, and their key. They are numbered from `first_number`.
+    pub(super) fn sections(&self, first_number: usize) -> [Section; 2] {
+        let (figure, mut puzzles, mut key) = (Arc::new(Scene::new(&self.analysis)), Vec::new(), Vec::new());
+        let first_number = if self.open.is_some() { 1 } else { first_number };
+        for (at, exercise) in self.exercises.iter().enumerate() {
+            let puzzle = self.puzzle(exercise);
+            let scene = if exercise.totals.is_empty() {
+                figure.clone()
+            } else {
+                Scene::new(&Analysis::new(puzzle.clone())).into()
+            };
+            let caption = self.caption(exercise, first_number + at);
+            let bank = if self.order.bank { bank(&puzzle) } else { Vec::new() };
+            let mut labels = puzzle.labels(exercise.solution.values.iter().map(Some));
+            let steps = self.workings.get(at).map(|hints| hints.for_key(&scene, &mut labels)).unwrap_or_default();
+            puzzles.push(Panel { caption: caption.clone(), bank, ..blank_panel(&puzzle, scene.clone()) });
+            key.push(Panel { scene, labels, caption, steps, ..Panel::default() });
+        }
+        if let Some((.., blanks)) = self.open {
+            puzzles = vec![Panel { caption: String::new(), ..puzzles.remove(0) }; blanks];
+        }
+        let section = section_of(&self.analysis.puzzle, &self.instruction(&figure), puzzles);
+        let key = section.key(key);
+        [section, key]
+    }
+
     /// The puzzles with their rule and grades, and the key after them.
     pub fn sheet(&self) -> Sheet {
-        let (puzzle, mut puzzles, mut key) = (&self.analysis.puzzle, Vec::new(), Vec::new());
-        for (Exercise { given, solution }, number) in self.exercises.iter().zip(1..) {
-            let (given, grade) = (puzzle.with_entries(given), self.open.is_none().then(|| self.difficulty.to_string()));
-            let caption = format!("{number}. {}", chain!(grade, sum_caption(puzzle, solution)).join(", "));
-            puzzles.push(Panel { caption: caption.clone(), labels: blank_labels(&given) });
-            key.push(Panel { caption, labels: given.labels(solution.values.iter().map(Some)) });
-        }
-        let sum = self.exercises.iter().map(|exercise| exercise.solution.sum.as_ref()).all_equal_value();
-        let sum = sum.ok().flatten().map(|sum| puzzle.spell(sum));
-        let Some((up_to, complement, blanks)) = self.open else {
-            let sheet = sheet_of(&self.analysis, sum.or(Some(format!("the {} shown", puzzle.total_word()))), puzzles);
-            return Sheet { footer: format!("seed {}", self.seed), ..sheet.with_key(key) };
-        };
-        let mut sheet =
-            sheet_of(&self.analysis, sum, vec![Panel { caption: String::new(), ..puzzles.remove(0) }; blanks]);
-        let how_many = chain!([key.len().to_string()], convention(up_to, complement)).join(" ");
-        sheet.sections[0].text += &format!(" Find them all: there are {how_many}.");
-        sheet.with_key(key)
+        let footer = if self.open.is_some() { String::new() } else { format!("seed {}", self.order.seed) };
+        Sheet { sections: self.sections(1).into(), footer, ..Sheet::default() }
     }
 }
 
 impl Answer for Book {
     fn json(&self) -> Json {
-        let puzzles: Value = self.exercises.iter().map(|exercise| self.exercise_json(exercise)).collect();
-        Json(json!({"cells": self.analysis.puzzle.cells, "seed": Exact(&Number::whole(self.seed)), "puzzles": puzzles}))
+        let (cells, seed) = (&self.analysis.puzzle.cells, Number::whole(self.order.seed));
+        Json(json!({"cells": cells, "seed": Exact(&seed), "puzzles": self.puzzles_json().collect_vec()}))
     }
 
     fn to_text(&self, style: Style) -> String {
-        let (sections, sketcher) = (self.sheet().sections, Sketcher::new(&self.analysis.puzzle, style.width));
-        let answers = sections[1].panels.iter().flat_map(|panel| &panel.labels);
-        let blank = "_".repeat(answers.map(|label| label.text.len()).max().unwrap_or(1));
-        let [puzzles, key] = [&sections[0], &sections[1]].map(|section| {
-            let (mut shelf, mut text) = (Shelf::new(style.width, style.colour), String::new());
-            for Panel { caption, mut labels } in section.panels.iter().cloned() {
-                labels.iter_mut().filter(|label| label.text.is_empty()).for_each(|label| label.text.clone_from(&blank));
-                text += &shelf.add(sketcher.draw(&labels), &caption);
+        let figure = &self.analysis.puzzle;
+        // A terminal draws no rules, and of totals only those of a crossword.
+        let scene = Scene::new(&self.analysis).without_rules();
+        let values = self.exercises.iter().flat_map(|exercise| &exercise.solution.values);
+        let blank = "_".repeat(values.map(|value| figure.spell(value).len()).max().unwrap_or(1));
+        let is_named = !by_name(figure, &scene).is_empty();
+        let [mut shelf, mut shelf_of_key] = [(); 2].map(|()| Shelf::new(style.width, style.colour));
+        let (mut puzzles, mut key, mut totals) = (String::new(), String::new(), String::new());
+        for (at, exercise) in self.exercises.iter().enumerate() {
+            let (puzzle, caption) = (self.puzzle(exercise), self.caption(exercise, at + 1));
+            let (sketcher, mut labels) = (Sketcher::new(&puzzle, style.width), puzzle.labels([]));
+            labels
+                .iter_mut()
+                .filter(|label| label.role == Role::Frame && !is_named)
+                .for_each(|label| label.text.clone_from(&blank));
+            match self.open {
+                Some((.., blanks)) if at == 0 => {
+                    puzzles.extend((0..blanks).map(|_| shelf.add(sketcher.draw(&labels), "")))
+                }
+                Some(_) => {}
+                None => puzzles += &shelf.add(sketcher.draw(&labels), &caption),
             }
-            text + &shelf.clear()
-        });
-        let instruction = wrapped("", &sections[0].text, style.width);
-        format!("{}{instruction}\n{puzzles}Answers\n\n{}\n", full_heading(&self.analysis, style), key.trim_end())
+            key +=
+                &shelf_of_key.add(sketcher.draw(&puzzle.labels(exercise.solution.values.iter().map(Some))), &caption);
+            if let Some(own) = self.totals_in_words(exercise).filter(|_| scene.blocks.is_empty()) {
+                totals += &wrapped(&format!("Totals of {}, in the order of the lines: ", at + 1), &own, style.width);
+            }
+        }
+        let (puzzles, key) = (puzzles + &shelf.clear(), key + &shelf_of_key.clear());
+        let worked = self
+            .workings
+            .iter()
+            .zip(1..)
+            .map(|(hints, number)| format!("\nSteps for {number}\n{}", hints.steps_as_text(style)));
+        let (heading, instruction) =
+            (full_heading(&self.analysis, style), wrapped("", &self.instruction(&scene).whole(), style.width));
+        let totals = if totals.is_empty() { totals } else { totals + "\n" };
+        format!(
+            "{heading}{instruction}\n{puzzles}{totals}Answers\n\n{}\n{}",
+            key.trim_end(),
+            worked.collect::<String>()
+        )
     }
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::json::{Exact, Json};
 use super::puzzle::heading;
 use super::steps::deduction::steps_in_words;
+use super::steps::naming::Naming;
 use super::steps::{argument, disproof_in_words, recipe};
 use super::words::{abridged, bar, counted, listed, ranges, table, wrapped};
 use super::{Answer, Style, funnel, symmetries};
@@ -24,7 +25,7 @@ impl Explanation {
     fn sum_steps(&self) -> Vec<String> {
         let puzzle = &self.analysis.puzzle;
         match &self.sum_argument {
-            Some(SumArgument::Forced(step)) => steps_in_words(&without_sum(puzzle), std::slice::from_ref(step)),
+            Some(SumArgument::Forced(step)) => steps_in_words(&without_sum(puzzle), std::slice::from_ref(step), None),
             Some(SumArgument::Bounded { all_lines, totals: [least, most], sums: [low, high] }) => {
                 let ([least, most, low, high], lines) =
                     ([least, most, low, high].map(|own| puzzle.spell(own)), puzzle.common_lines().count());
@@ -32,7 +33,7 @@ impl Explanation {
                     "With the lowest values on the cells that count most, the lines add up to {least}; with the highest, to \
                      {most}. That is {lines} times the sum, so the sum is from {low} to {high}."
                 );
-                vec![recipe(puzzle, all_lines), bounds]
+                vec![recipe(Naming::of_proof(puzzle), all_lines), bounds]
             }
             None => Vec::new(),
         }

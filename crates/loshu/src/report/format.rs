@@ -28,6 +28,8 @@ choice! {
         Minizinc = "minizinc",
         /// Rows of `n count`, as the OEIS takes them.
         Bfile = "bfile",
+        /// Drawings for LaTeX.
+        Tikz = "tikz",
     }
 }
 
@@ -37,6 +39,7 @@ impl Format {
         match &*extension.to_lowercase() {
             "txt" => Some(Self::Text),
             "mzn" => Some(Self::Minizinc),
+            "tex" => Some(Self::Tikz),
             "ndjson" => Some(Self::Jsonl),
             other => other.parse().ok(),
         }

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::json::Exact;
 use super::words::{count_in_words, table};
 use crate::api::counts::Counts;
+use crate::draw::panel::Panel;
 use crate::draw::scene::Scene;
-use crate::draw::sheet::{Panel, Section};
+use crate::draw::sheet::Section;
 use crate::draw::{Label, Role, Sheet};
 use crate::error::{Error, Result};
 use crate::number::{Natural, Number, grouped};
@@ -107,18 +108,15 @@ impl Counts {
         };
         let label = |count: &Natural| {
             let share = (are_shares && size(count) > 0.0).then(|| format!("{:.1}", 100.0 * size(count) / all));
-            Label { text: share.unwrap_or(count.to_string()), role: Role::Heat(heat(size(count))) }
+            Label::new(share.unwrap_or(count.to_string()), Role::Heat(heat(size(count))))
         };
         let solutions = self.up_to(Symmetry::None).map(count_in_words).unwrap_or_default();
         let cut_short = if self.is_complete() { "" } else { " Incomplete: the search was stopped." };
         let how_many = if are_shares { "In what percentage" } else { "In how many" };
-        let section = Section {
-            title: puzzle.title.clone().unwrap_or_else(|| "Cells and values".to_owned()),
-            text: format!("{how_many} of the {solutions} solutions each cell holds each value.{cut_short}"),
-            panels: vec![Panel { caption: String::new(), labels: counts.iter().map(label).collect() }],
-            is_key: false,
-        };
+        let title = puzzle.title.clone().unwrap_or_else(|| "Cells and values".to_owned());
+        let text = format!("{how_many} of the {solutions} solutions each cell holds each value.{cut_short}");
         let scene = Scene::of_table(&puzzle.cells, &table.values.iter().map(|value| puzzle.spell(value)).collect_vec());
-        Ok(Sheet { scene, sections: vec![section], footer: String::new(), paper: Default::default(), per_page: None })
+        let panel = Panel { scene: scene.into(), labels: counts.iter().map(label).collect(), ..Panel::default() };
+        Ok(Sheet::of(Section::new(title, text, vec![panel])))
     }
 }

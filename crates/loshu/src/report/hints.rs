@@ -1,23 +1,32 @@
 //! Hints in words and JSON, with the figure as it stands after each number.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::json::{Exact, Json};
 use super::puzzle::heading;
-use super::steps::deduction::{step_in_words, steps_in_words};
+use super::steps::deduction::steps_in_words;
 use super::steps::mentions::Mentions;
+use super::task::by_name;
 use super::words::{indented, listed, wrapped};
 use super::{Answer, Style};
 use crate::deduce::board::{self, Board};
 use crate::deduce::deduction::Deduction;
+use crate::draw::places::{Places, has_table_names};
+use crate::draw::scene::Scene;
 use crate::draw::terminal::Sketcher;
 use crate::draw::{Label, Role};
+use crate::puzzle::names;
+use crate::puzzle::scanner::is_name_part;
 use crate::reason::clash::Clash;
 use crate::reason::hint::{Ending, Hints};
 
 /// A larger figure is drawn only once, after the last step.
 const DRAWN_EACH_STEP: usize = 100;
+/// In a larger grid, a letter is quicker to find than "the third cell of the second row".
+const MOST_TOLD_BY_PLACE: usize = 9;
 
 impl Clash {
     pub(super) fn in_words(&self) -> String {
@@ -32,7 +41,78 @@ impl Clash {
     }
 }
 
+/// For each cell, whether the texts call it by its name.
+fn named_in(texts: &[String], names: &[String]) -> Vec<bool> {
+    let words: HashSet<&str> = texts.iter().flat_map(|text| text.split(|c| !is_name_part(c))).collect();
+    names.iter().map(|name| words.contains(&**name)).collect()
+}
+
 impl Hints {
+    fn in_words(&self) -> Vec<String> {
+        steps_in_words(&self.puzzle, &self.steps, Some(&Places::of(&self.analysis)))
+    }
+
+    /// The steps for a printed key, whose `labels` get tags for the names that the steps use. Those are letters, unless the
+    /// sheet speaks of the cells by other names.
+    pub(super) fn for_key(&self, scene: &Scene, labels: &mut [Label]) -> Vec<String> {
+        let (mut puzzle, mut places) = (self.puzzle.clone(), Places::of(&self.analysis));
+        let keeps_names = !by_name(&puzzle, scene).is_empty() || puzzle.rules.iter().any(|rule| rule.written.is_some());
+        if has_table_names(&puzzle) && !keeps_names {
+            let open = self.puzzle.cell_ids().filter(|&cell| self.puzzle.given_value(cell).is_none());
+            open.zip(names::alphabet()).for_each(|(cell, letter)| puzzle.cells[cell.index()] = letter);
+            if puzzle.cells.len() > MOST_TOLD_BY_PLACE {
+                places.cells.fill(None);
+            }
+        }
+        let mut texts = steps_in_words(&puzzle, &self.steps, Some(&places));
+        for ((label, name), is_named) in labels.iter_mut().zip(&puzzle.cells).zip(named_in(&texts, &puzzle.cells)) {
+            label.tag = if is_named { name.clone() } else { String::new() };
+        }
+        texts.extend(self.difficulty().is_none().then(|| self.closing()));
+        texts
+    }
+
+    /// The steps, with the figure after each number. If they call cells by name, a figure with those names comes first.
+    pub(super) fn steps_as_text(&self, style: Style) -> String {
+        let (puzzle, values, texts) = (&self.puzzle, board::listed(&self.puzzle), self.in_words());
+        let (mut board, sketcher, mut text) =
+            (Board::new(puzzle, &values), Sketcher::new(puzzle, style.width), String::new());
+        let is_named = named_in(&texts, &puzzle.cells);
+        let shows_names =
+            is_named.contains(&true) || matches!(self.ending, Ending::Wrong(_)) || puzzle.layout.is_none();
+        let drawing = |board: &Board, marked: &[usize]| {
+            let mut labels = puzzle.labels(board.placed.iter().map(Option::as_ref));
+            for (cell, label) in labels.iter_mut().enumerate() {
+                let shown = match label.role {
+                    Role::Frame if !shows_names => "_",
+                    Role::Given if is_named[cell] && puzzle.layout.is_some() => {
+                        &format!("{}={}", puzzle.cells[cell], label.text)
+                    }
+                    _ => &label.text,
+                };
+                *label = match marked.contains(&cell) {
+                    true => Label::new(format!("[{shown}]"), Role::Marked),
+                    false => Label::new(format!("{shown} "), label.role),
+                };
+            }
+            format!("\n{}", indented("    ", &sketcher.draw(&labels).render(style.colour)))
+        };
+        if is_named.contains(&true) && puzzle.cells.len() <= DRAWN_EACH_STEP {
+            text += &drawing(&board, &[]);
+        }
+        for ((step, words), number) in self.steps.iter().zip(&texts).zip(1..) {
+            text += &format!("\n{}", wrapped(&format!("{number:>2}. "), words, style.width));
+            board.apply(&step.conclusion);
+            if (step.places() && puzzle.cells.len() <= DRAWN_EACH_STEP) || number == self.steps.len() {
+                text += &drawing(&board, &step.conclusion.touched());
+            }
+        }
+        if let Ending::Wrong(clash) = &self.ending {
+            text += &drawing(&board, &clash.cells);
+        }
+        text
+    }
+
     fn closing(&self) -> String {
         match &self.ending {
             Ending::Solved(difficulty) => format!("That solves it. The grade is {difficulty}."),
@@ -65,7 +145,7 @@ impl Hints {
 impl Answer for Hints {
     fn json(&self) -> Json {
         let puzzle = &self.puzzle;
-        let steps = self.steps.iter().zip(steps_in_words(puzzle, &self.steps));
+        let steps = self.steps.iter().zip(self.in_words());
         let mut steps = steps.map(|step| self.step_json(step)).collect_vec();
         // JSON has no heading to tell a forced sum.
         let forced = puzzle.stated_sum().filter(|_| self.analysis.puzzle.stated_sum().is_none());
@@ -82,27 +162,7 @@ impl Answer for Hints {
     }
 
     fn to_text(&self, style: Style) -> String {
-        let (puzzle, values) = (&self.puzzle, board::listed(&self.puzzle));
-        let (mut board, sketcher, mut text) =
-            (Board::new(puzzle, &values), Sketcher::new(puzzle, style.width), heading(&self.analysis, style));
-        let drawing = |board: &Board, marked: &[usize]| {
-            let mut labels = puzzle.labels(board.placed.iter().map(Option::as_ref));
-            labels.iter_mut().for_each(|label| label.text += " ");
-            for &cell in marked.iter().filter(|&&var| var != board.sum()) {
-                labels[cell] = Label { text: format!("[{}]", labels[cell].text.trim_end()), role: Role::Marked };
-            }
-            format!("\n{}", indented("    ", &sketcher.draw(&labels).render(style.colour)))
-        };
-        for (step, number) in self.steps.iter().zip(1..) {
-            text += &format!("\n{}", wrapped(&format!("{number:>2}. "), &step_in_words(&board, step), style.width));
-            board.apply(&step.conclusion);
-            if (step.places() && puzzle.cells.len() <= DRAWN_EACH_STEP) || number == self.steps.len() {
-                text += &drawing(&board, &step.conclusion.touched());
-            }
-        }
-        if let Ending::Wrong(clash) = &self.ending {
-            text += &drawing(&board, &clash.cells);
-        }
+        let mut text = heading(&self.analysis, style) + &self.steps_as_text(style);
         if !matches!(self.ending, Ending::More) {
             text += &format!("\n{}", wrapped("", &self.closing(), style.width));
         }

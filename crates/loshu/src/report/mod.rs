@@ -6,18 +6,21 @@ mod checkpoint;
 mod counts;
 mod csv;
 mod decision;
+mod edition;
 mod estimate;
 mod explanation;
 mod format;
 mod formula;
 mod frequencies;
 mod funnel;
+mod grade;
 mod hints;
 mod json;
 mod listing;
 mod otherwise;
 #[cfg(feature = "page")]
 mod page;
+mod phrasebook;
 mod puzzle;
 mod rows;
 mod sheets;
@@ -29,6 +32,7 @@ pub(crate) mod words;
 
 pub use bfile::BFile;
 pub use counts::{CountsTable, counts_table};
+pub use edition::Edition;
 pub use format::Format;
 
 use crate::advice::Dialect;

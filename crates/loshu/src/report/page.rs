@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::sheets::{blank_labels, known_sum};
-use super::task::instruction;
+use super::sheets::{blank_panel, known_sum};
+use super::task::Instruction;
 use crate::advice::Dialect;
 use crate::api::solve::Outcome;
 use crate::count::checkpoint::Checkpoint;
 use crate::draw::Sheet;
 use crate::draw::scene::Scene;
-use crate::make::generate::{Book, Exercise};
+use crate::make::{Book, Exercise};
 use crate::number::Number;
 use crate::puzzle::verify::Entries;
 use crate::puzzle::{Line, Puzzle};
@@ -73,7 +73,7 @@ impl Puzzle {
             "tray": tray.collect_vec(),
             "totals_at": totals_at.map(|point| &point[..2]).collect_vec(),
             "title": self.title,
-            "instruction": instruction(self, &scene, known_sum(&analysis)),
+            "instruction": Instruction::of(self, &scene, known_sum(&analysis)).whole(),
             "notes": self.notes(),
             "size": scene.size,
             "backdrop": scene.backdrop(self),
@@ -83,6 +83,12 @@ impl Puzzle {
             "problems": progress.problems.iter().map(|problem| problem.json()).collect_vec(),
             "solved": progress.is_solved,
         })
+    }
+
+    /// Fails for a template, whose totals the page has no place for.
+    pub fn page_require_totals(&self) -> crate::Result<()> {
+        self.require_totals()
+            .map_err(|error| error.with_help("write a number for the `?`; `loshu generate` chooses them"))
     }
 
     /// The same puzzle with `entries` given.
@@ -121,8 +127,10 @@ impl Puzzle {
     /// The puzzle to fill in, with `solution` as its key. A `caveat` says that it may not be the only one.
     pub fn page_worksheet(&self, solution: &Solution, caveat: Option<&str>) -> Sheet {
         let mut sheet = self.sheet(&[]);
-        sheet.sections[0].panels[0].labels = blank_labels(self);
-        let mut sheet = sheet.with_key(self.sheet(std::slice::from_ref(solution)).sections.remove(0).panels);
+        let panel = &mut sheet.sections[0].panels[0];
+        panel.labels = blank_panel(self, panel.scene.clone()).labels;
+        let key = sheet.sections[0].key(self.sheet(std::slice::from_ref(solution)).sections.remove(0).panels);
+        sheet.sections.push(key);
         if let Some(caveat) = caveat {
             sheet.sections[1].title = format!("{}: one of the answers", sheet.sections[0].title);
             sheet.sections[1].text = caveat.to_owned();

@@ -128,7 +128,7 @@ impl Answer for Puzzle {
     }
 
     fn to_text(&self, style: Style) -> String {
-        let names = self.cells.iter().map(|name| Label { text: name.clone(), role: Role::Answer }).collect_vec();
+        let names = self.cells.iter().map(|name| Label::new(name.clone(), Role::Answer)).collect_vec();
         let figure = Sketcher::new(self, style.width).draw(&names).render(style.colour);
         let opening = restated(&self.search().analysis, style);
         let lists = chain!(unsaid(self, false), lists(self)).collect_vec();

@@ -1,28 +1,42 @@
 //! What stands on a drawn sheet: the title, the task, and the captions.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use super::task::{self, instruction};
+use super::task::{Instruction, by_name};
 use crate::analysis::Analysis;
+use crate::draw::panel::Panel;
 use crate::draw::scene::Scene;
-use crate::draw::sheet::{Panel, Section};
+use crate::draw::sheet::Section;
 use crate::draw::{Label, Role, Sheet, draws_as_graph};
 use crate::puzzle::Puzzle;
 use crate::solution::Solution;
 
-pub(super) fn sheet_of(analysis: &Analysis, sum: Option<String>, panels: Vec<Panel>) -> Sheet {
-    let (puzzle, scene) = (&analysis.puzzle, Scene::new(analysis));
+/// A note that all the panels have is said once, under them all.
+pub(super) fn section_of(puzzle: &Puzzle, instruction: &Instruction, mut panels: Vec<Panel>) -> Section {
     let untitled = if puzzle.adds() && puzzle.sums().is_some() { "Equal sums" } else { "Number puzzle" };
-    let title = puzzle.title().unwrap_or(untitled).to_owned();
-    let section = Section { title, text: instruction(puzzle, &scene, sum), panels, is_key: false };
-    Sheet { scene, sections: vec![section], footer: String::new(), paper: Default::default(), per_page: None }
+    let mut note = String::new();
+    if panels.iter().map(|panel| &panel.note).all_equal() {
+        panels.iter_mut().for_each(|panel| note = std::mem::take(&mut panel.note));
+    }
+    Section { note, ..Section::new(puzzle.title().unwrap_or(untitled).to_owned(), instruction.above_figure(), panels) }
 }
 
-/// The givens, with the other cells empty unless the instruction speaks of them by name.
-pub(super) fn blank_labels(puzzle: &Puzzle) -> Vec<Label> {
-    let is_named = !task::by_name(puzzle).is_empty();
-    let blank = |label: Label| if label.role == Role::Frame && !is_named { Label::default() } else { label };
-    puzzle.labels([]).into_iter().map(blank).collect()
+/// A figure with what it cannot show stated under it. That speaks of cells by name, so they then have tags.
+fn panel_of(puzzle: &Puzzle, scene: Arc<Scene>, mut labels: Vec<Label>) -> Panel {
+    let conditions = by_name(puzzle, &scene);
+    for (label, name) in labels.iter_mut().zip(&puzzle.cells).filter(|_| !conditions.is_empty()) {
+        label.tag = if label.text == *name { String::new() } else { name.clone() };
+    }
+    let note = if conditions.is_empty() { String::new() } else { format!("Also: {}.", conditions.join("; ")) };
+    Panel { scene, labels, note, ..Panel::default() }
+}
+
+/// The givens, with the other cells empty.
+pub(super) fn blank_panel(puzzle: &Puzzle, scene: Arc<Scene>) -> Panel {
+    let blank = |label: Label| if label.role == Role::Frame { Label::default() } else { label };
+    panel_of(puzzle, scene, puzzle.labels([]).into_iter().map(blank).collect())
 }
 
 pub(super) fn known_sum(analysis: &Analysis) -> Option<String> {
@@ -42,37 +56,44 @@ pub(super) fn caption(puzzle: &Puzzle, solution: &Solution) -> String {
 impl Puzzle {
     /// A drawing of `solutions` or, if there are none, of the figure with its names and givens.
     pub fn sheet(&self, solutions: &[Solution]) -> Sheet {
-        let panel = |solution: &Solution| Panel {
-            caption: caption(self, solution),
-            labels: self.labels(solution.values.iter().map(Some)),
-        };
-        let blank = solutions.is_empty().then(|| Panel { caption: String::new(), labels: self.labels([]) });
         let analysis = self.search().analysis;
-        let mut sheet = sheet_of(&analysis, known_sum(&analysis), solutions.iter().map(panel).chain(blank).collect());
+        let scene = Arc::new(Scene::new(&analysis));
         // A labelled graph goes into a paper, which has a caption of its own.
-        if draws_as_graph(self) && !solutions.is_empty() {
+        let is_bare = draws_as_graph(self) && !solutions.is_empty();
+        let panel = |solution: &Solution| {
+            let (scene, labels) = (scene.clone(), self.labels(solution.values.iter().map(Some)));
+            let panel =
+                if is_bare { Panel { scene, labels, ..Panel::default() } } else { panel_of(self, scene, labels) };
+            Panel { caption: caption(self, solution), ..panel }
+        };
+        let blank = solutions.is_empty().then(|| panel_of(self, scene.clone(), self.labels([])));
+        let panels = solutions.iter().map(panel).chain(blank).collect();
+        let mut section = section_of(self, &Instruction::of(self, &scene, known_sum(&analysis)), panels);
+        if is_bare {
             let title = self.title.clone().filter(|_| !self.reading.is_one_row);
-            (sheet.sections[0].title, sheet.sections[0].text) = (title.unwrap_or_default(), String::new());
+            (section.title, section.text) = (title.unwrap_or_default(), String::new());
         }
-        sheet
+        Sheet::of(section)
+    }
+}
+
+impl Section {
+    /// The key to this section.
+    pub(super) fn key(&self, panels: Vec<Panel>) -> Self {
+        Self { is_key: true, ..Self::new(format!("{}: answers", self.title), String::new(), panels) }
     }
 }
 
 impl Sheet {
-    pub(super) fn with_key(mut self, panels: Vec<Panel>) -> Self {
-        let title = format!("{}: answers", self.sections[0].title);
-        self.sections.push(Section { title, text: String::new(), panels, is_key: true });
-        self
-    }
-
-    /// The contents of a file in `format`, which must be SVG, PNG or PDF.
+    /// The contents of a file in `format`, which must be SVG, PNG, PDF or TikZ.
     #[cfg(feature = "print")]
     pub fn render(&self, format: super::Format) -> crate::Result<Vec<u8>> {
-        use super::Format::{Pdf, Png, Svg};
-        format.require(&[Svg, Png, Pdf], "a drawing")?;
+        use super::Format::{Pdf, Png, Svg, Tikz};
+        format.require(&[Svg, Png, Pdf, Tikz], "a drawing")?;
         match format {
             Png => self.to_png(),
             Pdf => self.to_pdf(),
+            Tikz => Ok(self.to_tikz().into_bytes()),
             _ => Ok(self.to_svg().into_bytes()),
         }
     }

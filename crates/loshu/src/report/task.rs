@@ -8,7 +8,12 @@ use crate::draw::draws_as_graph;
 use crate::draw::scene::{Scene, TotalsAt};
 use crate::formats::wording;
 use crate::number::Number;
-use crate::puzzle::{Goal, Operation, Puzzle, Sequence, Values};
+use crate::puzzle::groups::Groups;
+use crate::puzzle::groups::words::GroupWord;
+use crate::puzzle::{CellId, Goal, Operation, Puzzle, Sequence, Values, as_written};
+
+const CAGES: &str = "the numbers in every cage make its clue by the operation shown, with the larger first for − and ÷";
+const SIGNS: &str = "every sign between two cells points to the smaller number";
 
 /// "a prime", "7" or "one of 3..5".
 pub(super) fn one_of(puzzle: &Puzzle, set: &Values) -> String {
@@ -123,8 +128,61 @@ fn pool_to_fill_in(puzzle: &Puzzle) -> String {
     format!("{values}, {usage}")
 }
 
-/// The task, for someone who sees only the drawing. `sum` words the common total.
-pub(super) fn instruction(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> String {
+/// The task, for someone who sees only the drawing.
+pub(super) struct Instruction {
+    /// The numbers to fill in, and what must then hold.
+    pub pool: String,
+    pub clauses: Vec<String>,
+    /// A further clause on numbers that must differ.
+    pub differing: Option<String>,
+    /// What the drawing cannot show.
+    pub by_name: Vec<String>,
+    pub ending: String,
+}
+
+impl Instruction {
+    /// `sum` words the common total.
+    pub fn of(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> Self {
+        let (mut clauses, group) = clauses(puzzle, scene, sum);
+        let differing = distinct_word(puzzle).map(|words| words.replace("line", group));
+        let mut differing = differing.or(lines_differ(puzzle).then(|| group.to_owned()));
+        if clauses.is_empty() {
+            clauses.extend(differing.take().map(|group| format!("no number stands twice in one {group}")));
+        }
+        let differing = differing.map(|group| format!("no number twice in one {group}"));
+        Self {
+            pool: pool_to_fill_in(puzzle),
+            clauses,
+            differing,
+            by_name: by_name(puzzle, scene),
+            ending: String::new(),
+        }
+    }
+
+    fn worded(&self, extras: &[String]) -> String {
+        let extras = chain!(extras, &self.differing).join("; ");
+        let Self { pool, clauses, ending, .. } = self;
+        match (clauses.join(", and ").as_str(), extras.as_str()) {
+            ("", "") => format!("Fill in {pool}.{ending}"),
+            ("", extras) => format!("Fill in {pool}, so that these hold: {extras}.{ending}"),
+            (clauses, "") => format!("Fill in {pool}, so that {clauses}.{ending}"),
+            (clauses, extras) => format!("Fill in {pool}, so that {clauses}. Also: {extras}.{ending}"),
+        }
+    }
+
+    /// All of it in one paragraph.
+    pub fn whole(&self) -> String {
+        self.worded(&self.by_name)
+    }
+
+    /// The part that stands above a figure, which has the rest under it.
+    pub fn above_figure(&self) -> String {
+        self.worded(&[])
+    }
+}
+
+/// What the lines and the drawn rules ask, and what a line with a total of its own is called.
+fn clauses(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> (Vec<String>, &'static str) {
     let named = Some(listed(scene.line_names.iter().map(|name| &name.1), "and")).filter(|names| !names.is_empty());
     let lines = puzzle.reading.line_word.clone().or(named).unwrap_or("line".to_owned());
     let (every, has_common) = (format!("every {lines} {}", verb(puzzle)), puzzle.common_lines().next().is_some());
@@ -138,7 +196,7 @@ pub(super) fn instruction(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -
         Err(Some(_)) => ("that goes with it", "line"),
     };
     let goal = match (&puzzle.goal, sum) {
-        _ if puzzle.lines.is_empty() => None,
+        _ if puzzle.lines.is_empty() || (scene.has_operations && !has_common) => None,
         _ if !has_common => Some(format!("{every} the number {place}")),
         (Goal::Free, _) => None,
         (Goal::Distinct, _) => Some(format!("{every} a different {total}")),
@@ -150,22 +208,26 @@ pub(super) fn instruction(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -
         (Goal::Equal(sums), None) => Some(format!("{every} the same {total}, which is {}", one_of(puzzle, sums))),
     };
     let task = puzzle.reading.task.as_ref().map(|task| task.words.clone());
-    let (mut clauses, mut extras) =
-        (chain!(goal, further_clauses(puzzle, &lines), task).collect_vec(), by_name(puzzle));
-    let differing = puzzle.reading.distinct_word.as_ref().map(|words| words.replace("line", group));
-    let differing = differing.or(lines_differ(puzzle).then(|| group.to_owned()));
-    if clauses.is_empty() {
-        clauses.extend(differing.map(|group| format!("no number stands twice in one {group}")));
-    } else {
-        extras.extend(differing.map(|group| format!("no number twice in one {group}")));
-    }
-    if clauses.is_empty() && extras.is_empty() {
-        return format!("Fill in {}.", pool_to_fill_in(puzzle));
-    } else if clauses.is_empty() {
-        clauses.push(format!("these hold: {}", std::mem::take(&mut extras).join("; ")));
-    }
-    let extras = if extras.is_empty() { String::new() } else { format!(" Also: {}.", extras.join("; ")) };
-    format!("Fill in {}, so that {}.{extras}", pool_to_fill_in(puzzle), clauses.join(", and "))
+    let cages = scene.has_operations.then(|| CAGES.to_owned());
+    let signs = (!scene.signs.is_empty()).then(|| SIGNS.to_owned());
+    (chain!(goal, further_clauses(puzzle, &lines), task, cages, signs).collect(), group)
+}
+
+/// What the groups that must differ are called, if they are families. Rows and columns that were listed are too.
+fn distinct_word(puzzle: &Puzzle) -> Option<String> {
+    let are_rows_and_columns = || {
+        let families = [GroupWord::Rows, GroupWord::Columns].map(|word| Groups::of(puzzle).family(word, None).ok());
+        let sorted = |group: &Vec<CellId>| group.iter().copied().sorted().collect_vec();
+        let all = families.iter().flatten().flatten().map(sorted).sorted().collect_vec();
+        all.iter().map(Vec::len).sum::<usize>() == 2 * puzzle.cells.len()
+            && puzzle.distinct.iter().map(sorted).sorted().eq(all)
+    };
+    let is_listed = !puzzle.distinct.is_empty() && !lines_differ(puzzle);
+    puzzle
+        .reading
+        .distinct_word
+        .clone()
+        .or_else(|| (is_listed && are_rows_and_columns()).then(|| "row or column".to_owned()))
 }
 
 /// Whether the groups of cells that must differ are just the lines.
@@ -175,30 +237,35 @@ fn lines_differ(puzzle: &Puzzle) -> bool {
 }
 
 /// What a drawing cannot show, so that the instruction must speak of cells by their names.
-pub(super) fn by_name(puzzle: &Puzzle) -> Vec<String> {
+pub(super) fn by_name(puzzle: &Puzzle, scene: &Scene) -> Vec<String> {
     let mut extras = Vec::new();
     if puzzle.layout.is_none() && !puzzle.lines.is_empty() && !draws_as_graph(puzzle) {
         let lines = listed(puzzle.lines.iter().map(|line| puzzle.spell_line(line)), "and");
         extras.push(format!("the lines are {lines}"));
     }
     for line in &puzzle.lines {
-        if line.cells.terms.iter().any(|(_, weight)| *weight != Number::ONE) {
+        if !line.is_unweighted() {
             extras.push(format!("one line counts as {}", puzzle.spell_total(&line.cells)));
         }
-        if let Some(total) = line.total.as_ref().filter(|_| puzzle.common_lines().next().is_some()) {
-            extras.push(format!("{} alone makes {}", puzzle.spell_total(&line.cells), puzzle.spell(total)));
+        if let Some(total) = puzzle.spell_own_total(line).filter(|_| puzzle.common_lines().next().is_some()) {
+            extras.push(format!("{} alone makes {total}", puzzle.spell_total(&line.cells)));
         }
     }
     extras.extend(puzzle.lets.iter().map(|named| format!("{} stands for {}", named.name, named.written)));
     let worded = puzzle.reading.task.as_ref().map_or(0, |task| task.rules);
-    extras.extend(puzzle.spell_rules(puzzle.rules.get(worded..).unwrap_or_default()));
+    let mut first = worded;
+    for together in as_written(puzzle.rules.get(worded..).unwrap_or_default()) {
+        if !(first..first + together.len()).all(|rule| scene.drawn_rules.contains(&rule)) {
+            extras.extend(puzzle.spell_rules(together));
+        }
+        first += together.len();
+    }
     for (cell, given) in puzzle.cells.iter().zip(&puzzle.given) {
         if let Some(choices) = given.as_ref().filter(|given| given.only().is_none()) {
             extras.push(format!("{cell} is {}", one_of(puzzle, choices)));
         }
     }
-    let groups =
-        if lines_differ(puzzle) || puzzle.reading.distinct_word.is_some() { &[] } else { &puzzle.distinct[..] };
+    let groups = if lines_differ(puzzle) || distinct_word(puzzle).is_some() { &[] } else { &puzzle.distinct[..] };
     extras.extend(groups.iter().map(|group| format!("{} all differ", puzzle.spell_cells(group.iter().copied()))));
     extras
 }

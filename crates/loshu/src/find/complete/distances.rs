@@ -116,7 +116,7 @@ impl Graph {
         let ([run], [], [], true) = (&runs[..], &singles[..], &endless[..], is_bare) else { return None };
         let highest = ((run.last.as_ref()? - &run.first) / &run.step).to_i64()?.try_into().ok()?;
         let mut pairs = Vec::new();
-        for Line { cells, total } in lines {
+        for Line { cells, total, is_clue: _ } in lines {
             let [(a, of_a), (b, of_b)] = &cells.terms[..] else { return None };
             if total.is_some() || *of_a != Number::ONE || *of_b != Number::ONE {
                 return None;

@@ -115,9 +115,11 @@ pub(super) fn set_lines(puzzle: &mut Puzzle, entries: Vec<Entry<Line>>) -> Resul
         for (index, group) in groups.into_iter().enumerate() {
             let mut line = match word {
                 GroupWord::Lines => puzzle.lines[index].clone(),
-                _ => Line { cells: Linear::total_of(group), total: None },
+                _ => Line { cells: Linear::total_of(group), total: None, is_clue: false },
             };
-            line.total = totals.get(index).cloned().or(line.total);
+            if let Some(total) = totals.get(index) {
+                (line.total, line.is_clue) = (Some(total.clone().unwrap_or(Line::UNCHOSEN)), total.is_none());
+            }
             lines.push((line, place.clone()));
         }
     }

@@ -55,9 +55,7 @@ impl Figure {
         let operands = operands(written, lets.iter().chain(&rules));
         let placed = spots.iter().flat_map(|own| &own.spots).map(|(name, _)| name);
         let sorter = Sorter::new(written, names.first_mentions.iter().chain(placed), &operands);
-        let read_line = |names: &mut Names, text: &Text| {
-            parser::line(text, &mut |name| names.mention(name)).map(|(cells, total)| Line { cells, total })
-        };
+        let read_line = |names: &mut Names, text: &Text| parser::line(text, &mut |name| names.mention(name));
         let layers = written.former_lines.iter().chain([&written.lines]);
         let first = layers.clone().position(|layer| !layer.is_empty());
         let lines: Vec<_> = layers

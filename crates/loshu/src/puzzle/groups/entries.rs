@@ -20,8 +20,8 @@ pub(crate) struct Named {
     /// What one of its groups is called, if it has a word.
     pub singular: Option<String>,
     pub groups: Vec<Vec<CellId>>,
-    /// One for each group, or none.
-    pub totals: Vec<Number>,
+    /// One for each group, or none. `None` stands for a `?`.
+    pub totals: Vec<Option<Number>>,
 }
 
 /// Here a family may stand in the singular too.
@@ -93,16 +93,17 @@ fn family(scanner: &mut Scanner, groups: &Groups) -> Result<Named> {
 }
 
 /// The totals after a family of so many groups. One stands for them all.
-fn totals(scanner: &mut Scanner, place: &Text, groups: usize) -> Result<Vec<Number>> {
+fn totals(scanner: &mut Scanner, place: &Text, groups: usize) -> Result<Vec<Option<Number>>> {
     if !scanner.eat(&["="]) || scanner.eat_words(&["sum"]) {
         return Ok(Vec::new());
     }
-    let mut totals = vec![scanner.unmixed_number()?];
+    let total = |scanner: &mut Scanner| if scanner.eat(&["?"]) { Ok(None) } else { scanner.unmixed_number().map(Some) };
+    let mut totals = vec![total(scanner)?];
     loop {
         let mut ahead = scanner.clone();
         ahead.eat(&[",", ";"]);
         // A number that clings to an `x` is the size of the next family.
-        let Some(total) = ahead.unmixed_number().ok().filter(|_| !ahead.rest().starts_with(['x', '×'])) else { break };
+        let Some(total) = total(&mut ahead).ok().filter(|_| !ahead.rest().starts_with(['x', '×'])) else { break };
         totals.push(total);
         *scanner = ahead;
     }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::phrases::{MOST_NAMED, adding_up, line, names, premise};
+use super::naming::{Naming, opening};
+use super::phrases::{MOST_NAMED, adding_up};
 use crate::algebra::Premise;
 use crate::deduce::statement::Statement;
 use crate::number::Number;
@@ -31,21 +32,21 @@ pub(super) fn hub(puzzle: &Puzzle, statement: &Statement) -> Option<(CellId, usi
 }
 
 /// For one line less another with the same total: that they are alike, and what they share.
-fn comparison(puzzle: &Puzzle, statement: &Statement) -> Option<String> {
-    let [(Premise::Line(first), plus), (Premise::Line(second), minus)] = statement.terms() else { return None };
-    let (first, second) = (&puzzle.lines[*first], &puzzle.lines[*second]);
+fn comparison(naming: Naming, statement: &Statement) -> Option<String> {
+    let [(Premise::Line(one), plus), (Premise::Line(other), minus)] = statement.terms() else { return None };
+    let (first, second) = (&naming.puzzle.lines[*one], &naming.puzzle.lines[*other]);
     if !(plus + minus).is_zero() || first.total != second.total {
         return None;
     }
     let shared = first.cells.terms.iter().filter(|term| second.cells.terms.contains(term));
-    let shared = names(puzzle, shared.map(|term| term.0.index()));
+    let shared = naming.cells(shared.map(|term| term.0.index()));
     let shared = if shared.is_empty() { shared } else { format!(", and they share {shared}") };
-    let [first, second] = [first, second].map(|line| puzzle.spell_cells(line.cells.cells()));
-    Some(format!("Line {first} and line {second} make the same total{shared}."))
+    Some(format!("{} and {} make the same total{shared}.", opening(&naming.line(*one)), naming.line(*other)))
 }
 
 /// For all the lines, less the pool `often` times.
-fn all_lines(puzzle: &Puzzle, statement: &Statement, often: &Number, pool: &Number) -> String {
+fn all_lines(naming: Naming, statement: &Statement, often: &Number, pool: &Number) -> String {
+    let puzzle = naming.puzzle;
     let (lines, total) = (counted(puzzle.lines.len(), "line"), puzzle.spell(pool));
     if often.is_zero() {
         return format!("Add up all {lines}.");
@@ -61,7 +62,7 @@ fn all_lines(puzzle: &Puzzle, statement: &Statement, often: &Number, pool: &Numb
             "Every cell is on {each}, and all the values add up to {total}. So the {lines} add up to {all}."
         );
     }
-    let extra = puzzle.spell_linear(&Linear { terms: statement.linear.terms.clone(), ..Linear::default() });
+    let extra = naming.symbols().spell_linear(&Linear { terms: statement.linear.terms.clone(), ..Linear::default() });
     let extra = if extra.starts_with('-') { format!("({extra})") } else { extra };
     format!(
         "All the values add up to {total}. Adding up the {lines} counts some cells more often than others, and gives {all} plus {extra}."
@@ -69,40 +70,41 @@ fn all_lines(puzzle: &Puzzle, statement: &Statement, often: &Number, pool: &Numb
 }
 
 /// For a few lines less the pool: which cells those lines miss, and which they count twice.
-fn cover(puzzle: &Puzzle, statement: &Statement, lines: &[usize]) -> Option<String> {
+fn cover(naming: Naming, statement: &Statement, lines: &[usize]) -> Option<String> {
     let rest = &statement.linear.terms;
     if lines.len() > MOST_NAMED || rest.iter().any(|term| term.1.abs() != Number::ONE) {
         return None;
     }
-    let with_weight = |weight| names(puzzle, rest.iter().filter(|term| term.1 == weight).map(|term| term.0.index()));
+    let with_weight = |weight| naming.cells(rest.iter().filter(|term| term.1 == weight).map(|term| term.0.index()));
     let what = match (with_weight(-Number::ONE).as_str(), with_weight(Number::ONE).as_str()) {
         ("", "") => "count every cell once".to_owned(),
         (missed, "") => format!("count every cell once, but miss {missed}"),
         ("", doubled) => format!("count {doubled} twice and every other cell once"),
         (missed, doubled) => format!("miss {missed}, and count {doubled} twice"),
     };
-    let lines = listed(lines.iter().map(|&index| line(puzzle, &puzzle.lines[index].cells)), "and");
+    let lines = listed(lines.iter().map(|&index| naming.line(index)), "and");
     Some(format!("Together, {lines} {what}."))
 }
 
 /// How to make the combination of `statement`, as an instruction.
-pub(crate) fn recipe(puzzle: &Puzzle, statement: &Statement) -> String {
+pub(crate) fn recipe(naming: Naming, statement: &Statement) -> String {
+    let puzzle = naming.puzzle;
     let pool: Number = puzzle.pool.list(puzzle.cells.len()).into_iter().flatten().sum();
     let total = puzzle.spell(&pool);
     if let Some((lines, often)) = lines_less_pool(statement) {
         if lines.len() == puzzle.lines.len() && !often.is_negative() {
-            return all_lines(puzzle, statement, &often, &pool);
+            return all_lines(naming, statement, &often, &pool);
         }
         if let Some((cell, lines)) = hub(puzzle, statement) {
-            let (cell, again) = (puzzle.name(cell), times(&Number::whole(lines - 1)));
+            let (cell, again) = (naming.cell(cell.index()), times(&Number::whole(lines - 1)));
             return format!(
                 "The {lines} lines through {cell} pass through every other cell once, and all the values add up to {total}. So these lines add up to {total} plus {again}{cell}."
             );
         }
-        if let Some(cover) = cover(puzzle, statement, &lines).filter(|_| often == Number::ONE) {
+        if let Some(cover) = cover(naming, statement, &lines).filter(|_| often == Number::ONE) {
             return format!("{cover} All the values add up to {total}.");
         }
     }
-    let multiples = statement.terms().iter().map(|(own, times)| (times, premise(puzzle, *own, &pool)));
-    comparison(puzzle, statement).unwrap_or_else(|| adding_up(multiples))
+    let multiples = statement.terms().iter().map(|(own, times)| (times, naming.premise(*own, &pool)));
+    comparison(naming, statement).unwrap_or_else(|| adding_up(multiples))
 }

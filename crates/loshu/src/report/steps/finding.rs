@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::combination::hub;
-use super::phrases::{MOST_NAMED, either, name, names, numbers};
-use super::statement::{demand, what_is_left};
+use super::naming::Naming;
+use super::phrases::{MOST_NAMED, either, numbers};
+use super::statement::{demand, plain_line, what_is_left};
 use crate::deduce::board::Board;
 use crate::deduce::deduction::{Conclusion, Fillings, Insight};
 use crate::deduce::statement::Statement;
@@ -14,19 +15,29 @@ use crate::puzzle::Puzzle;
 use crate::report::words::listed;
 
 /// The demand of `statement`, and why `conclusion` follows from it.
-pub(super) fn in_words(board: &Board, statement: &Statement, insight: &Insight, conclusion: &Conclusion) -> String {
+pub(super) fn in_words(
+    board: &Board,
+    naming: Naming,
+    statement: &Statement,
+    insight: &Insight,
+    conclusion: &Conclusion,
+) -> String {
     let (open, known) = board.split(&statement.linear);
     let is_impossible = *conclusion == Conclusion::Impossible;
-    let finding = Finding { puzzle: board.puzzle, board, statement, conclusion, is_impossible, open, known };
-    let mut sentences = vec![demand(board, statement)];
-    sentences.extend(what_is_left(board, statement));
+    let is_plain = plain_line(board, naming, statement).is_some();
+    let finding =
+        Finding { puzzle: board.puzzle, board, naming, statement, conclusion, is_impossible, is_plain, open, known };
+    let mut sentences = vec![demand(board, naming, statement)];
+    sentences.extend(what_is_left(board, statement).filter(|_| !is_plain));
     match insight {
+        // The demand has said what the line makes.
+        Insight::False if is_plain => {}
         Insight::False => sentences.push(finding.falsehood()),
         Insight::Root(..) if !is_impossible => {}
         Insight::Root(var, value) => match finding.uneven_share(*var, value) {
             Some(uneven) => return format!("{} {uneven}", sentences[0]),
             None => {
-                sentences.push(format!("So {} would be {}.", name(board.puzzle, *var), refused(board, *var, value)))
+                sentences.push(format!("So {} would be {}.", naming.cell(*var), refused(board, naming, *var, value)))
             }
         },
         Insight::Trial => sentences.push(finding.trial()),
@@ -39,7 +50,7 @@ pub(super) fn in_words(board: &Board, statement: &Statement, insight: &Insight, 
 }
 
 /// `5, but A already has it`.
-pub(super) fn refused(board: &Board, var: Var, value: &Number) -> String {
+pub(super) fn refused(board: &Board, naming: Naming, var: Var, value: &Number) -> String {
     let puzzle = board.puzzle;
     let holder = (0..board.sum()).find(|&other| other != var && board.placed[other].as_ref() == Some(value));
     let why = match holder {
@@ -49,7 +60,8 @@ pub(super) fn refused(board: &Board, var: Var, value: &Number) -> String {
             "the values are whole numbers"
         }
         _ if !puzzle.pool.contains(value) => "that is not one of the values",
-        Some(other) => &format!("{} already has it", name(puzzle, other)),
+        Some(_) if naming.is_hint() => "that is used already",
+        Some(other) => &format!("{} already has it", naming.cell(other)),
         None => "that is ruled out there",
     };
     format!("{}, but {why}", puzzle.spell(value))
@@ -58,9 +70,12 @@ pub(super) fn refused(board: &Board, var: Var, value: &Number) -> String {
 struct Finding<'a> {
     puzzle: &'a Puzzle,
     board: &'a Board<'a>,
+    naming: Naming<'a>,
     statement: &'a Statement,
     conclusion: &'a Conclusion,
     is_impossible: bool,
+    /// It is one [plain line](plain_line).
+    is_plain: bool,
     /// The unknown terms of the statement, and what the rest comes to.
     open: Vec<(Var, &'a Number)>,
     known: Number,
@@ -83,7 +98,7 @@ impl Finding<'_> {
     /// Why the lines through a known cell cannot have equal totals, if `var` is the sum and would be a fraction.
     fn uneven_share(&self, var: Var, share: &Number) -> Option<String> {
         let (cell, lines) = hub(self.puzzle, self.statement)?;
-        let (value, cell) = (self.board.placed[cell.index()].as_ref()?, self.puzzle.name(cell));
+        let (value, cell) = (self.board.placed[cell.index()].as_ref()?, self.naming.cell(cell.index()));
         let is_shared = var == self.board.sum() && -&self.statement.linear.sum == Number::whole(lines);
         let total = share * Number::whole(lines);
         (is_shared && !share.is_whole() && self.puzzle.pool.written().all(Number::is_whole)).then(|| {
@@ -103,7 +118,7 @@ impl Finding<'_> {
     /// Where the remainder of the sum comes from, if the sum is unknown.
     fn what_the_sum_is(&self) -> Option<String> {
         let definition = self.puzzle.sum_definition().filter(|_| self.is_open(self.board.sum()))?;
-        Some(format!("The sum is {}.", self.puzzle.spell_expression(&definition)))
+        Some(format!("The sum is {}.", self.naming.symbols().spell_expression(&definition)))
     }
 
     fn remainders(&self) -> String {
@@ -133,11 +148,19 @@ impl Finding<'_> {
         sentences.extend(self.reminder());
         let spelled = |set: &Vec<Number>| match &set[..] {
             [value] => puzzle.spell(value),
+            _ if self.is_plain => {
+                set.iter().map(|value| puzzle.spell(value)).join(if puzzle.adds() { " + " } else { " × " })
+            }
+            _ if self.naming.is_hint() => numbers(puzzle, set),
             _ => format!("{{{}}}", set.iter().map(|value| puzzle.spell(value)).join(", ")),
+        };
+        let choices = |sets: &[Vec<Number>]| match self.naming.is_hint() && !self.is_plain && sets[0].len() > 1 {
+            true => sets.iter().map(spelled).join(", or "),
+            false => listed(sets.iter().map(spelled), "or"),
         };
         match sets.as_deref() {
             Some([]) => sentences.push("No values that are left can do that.".to_owned()),
-            Some(sets) => sentences.push(format!("Only {} can do that.", listed(sets.iter().map(spelled), "or"))),
+            Some(sets) => sentences.push(format!("Only {} can do that.", choices(sets))),
             None => sentences.extend(self.open.iter().filter_map(|&(cell, weight)| self.misfits(cell, weight))),
         }
         let others = self.conclusion.touched().into_iter().filter(|&cell| !self.is_open(cell));
@@ -157,7 +180,7 @@ impl Finding<'_> {
         let narrow = cells.filter(|&cell| few.contains(&board.candidates(cell).count())).collect_vec();
         let mut left = narrow.chunk_by(|&a, &b| board.marks[a] == board.marks[b]).map(|cells| {
             let values = either(self.puzzle, board.candidates(cells[0]));
-            format!("{} can only be {values}", names(self.puzzle, cells.iter().copied()))
+            format!("{} can only be {values}", self.naming.cells(cells.iter().copied()))
         });
         (1..=MOST_NAMED).contains(&narrow.len()).then(|| format!("We know that {}.", left.join("; ")))
     }
@@ -172,12 +195,19 @@ impl Finding<'_> {
             "the values left for the other cells could not do that".to_owned()
         } else if self.statement.is_equation() && others.iter().all(|term| *term.1 == Number::ONE) {
             let rests = lost.iter().map(|&value| -&self.known - weight * value).collect_vec();
-            let total = others.iter().map(|term| name(puzzle, term.0)).join(" + ");
+            let total = match &others[..] {
+                [_, _, ..] if self.is_plain => "the total of the others".to_owned(),
+                _ => others.iter().map(|term| self.naming.cell(term.0)).join(if self.naming.is_hint() {
+                    " plus "
+                } else {
+                    " + "
+                }),
+            };
             format!("{total} would have to be {}, which the values left do not allow", either(puzzle, &rests))
         } else {
-            format!("no values left for {} could do that", names(puzzle, others.iter().map(|term| term.0)))
+            format!("no values left for {} could do that", self.naming.cells(others.iter().map(|term| term.0)))
         };
-        Some(format!("If {} were {}, {outcome}.", name(puzzle, cell), either(puzzle, lost)))
+        Some(format!("If {} were {}, {outcome}.", self.naming.cell(cell), either(puzzle, lost)))
     }
 
     fn is_open(&self, var: Var) -> bool {

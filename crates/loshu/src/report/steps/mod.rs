@@ -3,6 +3,8 @@
 // Each module uses only those above it.
 mod phrases;
 
+pub(super) mod naming;
+
 mod combination;
 
 mod statement;
@@ -23,7 +25,7 @@ use crate::puzzle::Puzzle;
 pub(super) fn disproof_in_words(puzzle: &Puzzle, disproof: &Disproof) -> Vec<(usize, String)> {
     match disproof {
         Disproof::Deductions(steps) => {
-            deduction::steps_in_words(puzzle, steps).into_iter().map(|text| (0, text)).collect()
+            deduction::steps_in_words(puzzle, steps, None).into_iter().map(|text| (0, text)).collect()
         }
         Disproof::AboutThePool(steps) => steps.iter().map(|step| (0, argument::paragraph(puzzle, step))).collect(),
         Disproof::ByCases(proof) => by_cases::cases_in_words(puzzle, proof),

@@ -1,24 +1,14 @@
-//! What every kind of step calls cells, values, lines and rules.
+//! What every kind of step calls values, and a proof its lines and rules.
 
 use itertools::Itertools;
 
 use crate::algebra::Premise;
-use crate::model::Var;
 use crate::number::Number;
 use crate::puzzle::{Linear, Puzzle};
 use crate::report::words::{listed, times};
 
 /// A sentence names no more values or cells than this in one list.
 pub(super) const MOST_NAMED: usize = 6;
-
-pub(super) fn name(puzzle: &Puzzle, var: Var) -> String {
-    puzzle.cells.get(var).cloned().unwrap_or_else(|| format!("the {}", puzzle.total_word()))
-}
-
-/// `A, B and C`.
-pub(super) fn names(puzzle: &Puzzle, vars: impl IntoIterator<Item = Var>) -> String {
-    listed(vars.into_iter().map(|var| name(puzzle, var)), "and")
-}
 
 /// `1, 2 and 5`.
 pub(super) fn numbers<'a>(puzzle: &Puzzle, values: impl IntoIterator<Item = &'a Number>) -> String {

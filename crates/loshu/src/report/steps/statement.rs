@@ -3,36 +3,92 @@
 use itertools::Itertools;
 
 use super::combination::recipe;
-use super::phrases::{MOST_NAMED, line, name, numbers};
+use super::naming::{Naming, opening};
+use super::phrases::{MOST_NAMED, numbers};
 use crate::algebra::Premise;
 use crate::deduce::board::Board;
 use crate::deduce::statement::{Source, Statement, value_of};
 use crate::number::Number;
-use crate::puzzle::{CellId, Condition, Line, Linear, Operation, Origin, Relation};
+use crate::puzzle::{CellId, Condition, Linear, Operation, Origin, Relation};
 use crate::report::task::one_of;
 use crate::report::words::listed;
 
+const COUNTS: [&str; 8] = ["two", "three", "four", "five", "six", "seven", "eight", "nine"];
+
+/// The line of a statement, if a hint can tell it without algebra: it adds or multiplies its cells as they are, and its
+/// total is known or it is full.
+pub(super) fn plain_line(board: &Board, naming: Naming, statement: &Statement) -> Option<usize> {
+    let index = match (&statement.source, statement.terms()) {
+        (_, [(Premise::Line(index), _)]) | (Source::Comparison(Origin::Line(index), ..), _) => *index,
+        _ => return None,
+    };
+    let (puzzle, line) = (board.puzzle, &board.puzzle.lines[index]);
+    let is_full = line.cells.cells().all(|cell| !board.is_open(cell.index()));
+    let is_simple = (puzzle.adds() || puzzle.operation == Operation::Product) && line.is_unweighted();
+    let is_known = line.total.is_some() || board.placed[board.sum()].is_some() || is_full;
+    (naming.is_hint() && is_simple && is_known && line.cells.cells().all_unique()).then_some(index)
+}
+
+/// `The top row must make 15. Its 2 and 7 make 9, which leaves 6.`
+fn plainly(board: &Board, naming: Naming, index: usize) -> String {
+    let (puzzle, line) = (board.puzzle, &board.puzzle.lines[index]);
+    let known = line.cells.cells().filter_map(|cell| board.placed[cell.index()].as_ref()).collect_vec();
+    let (make, so_far): (_, Number) = match puzzle.adds() {
+        true => ("make", known.iter().copied().cloned().sum()),
+        false => ("multiply to", known.iter().copied().cloned().product()),
+    };
+    let held = match known[..] {
+        [only] => format!("It has the {}", puzzle.spell(only)),
+        _ => format!("Its {} {make} {}", numbers(puzzle, known.iter().copied()), puzzle.spell(&so_far)),
+    };
+    let called = opening(&naming.line(index));
+    let Some(total) = line.total.as_ref().or(board.placed[board.sum()].as_ref()) else {
+        return format!("{called} is full. {held}.");
+    };
+    let (demand, empty) =
+        (format!("{called} must {make} {}.", puzzle.spell(total)), line.cells.terms.len() - known.len());
+    if known.is_empty() {
+        return demand;
+    }
+    if empty == 0 || (!puzzle.adds() && so_far.is_zero()) {
+        return format!("{demand} {held}.");
+    }
+    let left = puzzle.spell(&if puzzle.adds() { total - so_far } else { total / so_far });
+    match empty.checked_sub(2).map(|at| COUNTS.get(at).map_or(empty.to_string(), |word| (*word).to_owned())) {
+        Some(count) => format!("{demand} {held}, which leaves {left} for the {count} empty cells."),
+        None => format!("{demand} {held}, which leaves {left}."),
+    }
+}
+
 /// The sentence with which a step by `statement` opens.
-pub(super) fn demand(board: &Board, statement: &Statement) -> String {
-    let puzzle = board.puzzle;
-    let rule = |index: usize| {
-        with_known(board, statement, format!("The rule says {}", puzzle.spell_rule(&puzzle.rules[index])))
+pub(super) fn demand(board: &Board, naming: Naming, statement: &Statement) -> String {
+    if let Some(index) = plain_line(board, naming, statement) {
+        return plainly(board, naming, index);
+    }
+    let rule = |index: usize| match &board.puzzle.rules[index] {
+        // An author's own words keep their names.
+        rule if naming.is_hint() && rule.written.is_none() => {
+            format!("The rule says {}.", naming.symbols().spell_rule(rule))
+        }
+        rule => with_known(board, statement, format!("The rule says {}", board.puzzle.spell_rule(rule))),
     };
     match &statement.source {
         Source::Equations(terms) => match terms[..] {
-            [(Premise::Line(index), _)] => on_line(board, &puzzle.lines[index]),
+            [(Premise::Line(index), _)] => on_line(board, naming, index),
             [(Premise::Rule(index), _)] => rule(index),
-            _ => recipe(puzzle, statement),
+            _ => recipe(naming, statement),
         },
         Source::Inequality(index, _)
         | Source::Comparison(Origin::Rule(index), ..)
         | Source::Condition(Origin::Rule(index), ..) => rule(*index),
-        Source::Comparison(Origin::Line(index), ..) => on_line(board, &puzzle.lines[*index]),
+        Source::Comparison(Origin::Line(index), ..) => on_line(board, naming, *index),
         Source::Comparison(Origin::Divisor, divisor, _) => {
-            format!("{} is divided by, so it cannot be 0.", puzzle.spell_expression(divisor))
+            format!("{} is divided by, so it cannot be 0.", naming.symbols().spell_expression(divisor))
         }
-        Source::Comparison(_, own, relation) => format!("{} {} 0.", puzzle.spell_expression(own), relation.sign()),
-        Source::Condition(_, condition, member) => of_member(board, statement, condition, *member),
+        Source::Comparison(_, own, relation) => {
+            format!("{} {} 0.", naming.symbols().spell_expression(own), relation.sign())
+        }
+        Source::Condition(_, condition, member) => of_member(board, naming, statement, condition, *member),
     }
 }
 
@@ -49,12 +105,15 @@ fn with_known(board: &Board, statement: &Statement, demand: String) -> String {
 }
 
 /// A line with its known cells written as numbers.
-fn on_line(board: &Board, own: &Line) -> String {
+fn on_line(board: &Board, naming: Naming, index: usize) -> String {
+    let own = &board.puzzle.lines[index];
     let (puzzle, multiplies) = (board.puzzle, board.puzzle.operation == Operation::Product);
-    let shown = |var: usize| board.placed[var].as_ref().map_or(name(puzzle, var), |value| puzzle.spell(value));
+    let shown = |var: usize| {
+        board.placed[var].as_ref().map_or_else(|| Naming::of_proof(puzzle).cell(var), |value| puzzle.spell(value))
+    };
     let total = own.total.as_ref().map_or(shown(board.sum()), |total| puzzle.spell(total));
     if !puzzle.adds() && !multiplies {
-        return format!("{} must make {total}.", puzzle.spell_total(&own.cells));
+        return format!("{} must make {total}.", naming.symbols().spell_total(&own.cells));
     }
     let term = |(cell, weight): &(CellId, Number)| match shown(cell.index()) {
         shown if *weight == Number::ONE => shown,
@@ -62,16 +121,17 @@ fn on_line(board: &Board, own: &Line) -> String {
         shown => format!("{} × {shown}", puzzle.spell(weight)),
     };
     let formula = own.cells.terms.iter().map(term).join(if multiplies { " × " } else { " + " });
-    format!("On {}, {formula} must make {total}.", line(puzzle, &own.cells))
+    format!("On {}, {formula} must make {total}.", naming.line(index))
 }
 
 /// What a condition on the lines' totals demands of one of them.
-fn of_member(board: &Board, statement: &Statement, condition: &Condition, member: usize) -> String {
+fn of_member(board: &Board, naming: Naming, statement: &Statement, condition: &Condition, member: usize) -> String {
     let (puzzle, mut others) = (board.puzzle, condition.expressions());
-    let own = puzzle.spell_expression(others.remove(member));
+    let own = naming.symbols().spell_expression(others.remove(member));
     let known = others.iter().filter_map(|other| value_of(other, &board.placed)).sorted().dedup().collect_vec();
     let already = numbers(puzzle, &known);
     match condition {
+        Condition::In(_, set) if naming.is_hint() => format!("{own} must be {}.", one_of(puzzle, set)),
         Condition::In(_, set) => with_known(board, statement, format!("{own} must be {}", one_of(puzzle, set))),
         Condition::Different(_) | Condition::Consecutive(_) if known.is_empty() => {
             format!("{own} must differ from the other lines.")
@@ -81,7 +141,7 @@ fn of_member(board: &Board, statement: &Statement, condition: &Condition, member
             format!("{own} must form a run with the other lines, which already make {already}.")
         }
         Condition::Equal(_) if !known.is_empty() => format!("{own} must make {}.", puzzle.spell(&known[0])),
-        _ => puzzle.spell_rule(&condition.clone().into()) + ".",
+        _ => naming.symbols().spell_rule(&condition.clone().into()) + ".",
     }
 }
 
