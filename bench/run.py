@@ -72,6 +72,7 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "reading": counting.reading,
     "solving": tasks.solving,
     "commands": tasks.commands,
+    "books": tasks.books,
     "lateness": stopping.lateness,
     "refusals": stopping.refusals,
 }

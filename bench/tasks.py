@@ -72,3 +72,14 @@ def commands() -> Iterator[Row]:
     yield ["command", "time", "memory"]
     for arguments in COMMANDS:
         yield [f"`{arguments}`", *measured(arguments)]
+
+
+def books() -> Iterator[Row]:
+    yield ["plan", "puzzles", "pages", "as a PDF, on one thread"]
+    for plan in ["examples/worksheet.toml", "examples/book.toml"]:
+        made = product.run("book", plan, "--format", "json").json()
+        with tempfile.TemporaryDirectory() as folder:
+            done = product.run("book", plan, "--threads", 1, "--output", f"{folder}/book.pdf", seconds=120)
+        assert done.status == 0, done.err
+        puzzles = sum(len(section["puzzles"]) for section in made["sections"])
+        yield [f"`{plan}`", str(puzzles), str(made["pages"]), f"{done.cpu:.2f} s"]

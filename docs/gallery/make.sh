@@ -1,5 +1,5 @@
 #!/bin/sh
-# Redraws the pictures in this folder. LOSHU names a build to use in place of `cargo run`.
+# Redraws the pictures in this folder. LOSHU names a build to use in place of `cargo run`. It needs pdftoppm.
 set -eu
 cd "$(dirname "$0")"
 loshu() { ${LOSHU:-cargo run -q --release --} "$@"; }
@@ -14,5 +14,6 @@ loshu solve ../../examples/petersen.edges --labelling graceful --title "" --outp
 echo 'F|eMG' | loshu solve - --labelling antimagic --output antimagic.svg
 loshu count polygon:5x3 --by cells --output heat.svg
 loshu generate hexagram --number 3 --seed 1 --output puzzles.svg
+loshu book ../../examples/worksheet.toml --format pdf | pdftoppm -singlefile -r 80 -png - worksheet
 cargo web
 node ../../crates/loshu-web/tests/picture.js page.png

@@ -16,7 +16,7 @@ fn every_command_in_the_docs_prints_what_they_show() {
 }
 
 #[test]
-fn every_puzzle_file_in_the_docs_and_examples_is_valid() {
+fn every_puzzle_file_and_plan_in_the_docs_and_examples_is_valid() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let texts = |folder: &str, extension: &'static str| {
         let paths = root.join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -31,7 +31,12 @@ fn every_puzzle_file_in_the_docs_and_examples_is_valid() {
         texts("docs", "md").chain(texts(".", "md")).flat_map(blocks).chain(texts("examples", "toml")).collect();
     assert!(files.len() > 1);
     for file in files {
-        loshu::Puzzle::parse(&file).unwrap();
+        if file.contains("[[section]]") {
+            let open = |name: &str| Ok(std::fs::read(root.join("examples").join(name)).ok());
+            loshu::BookPlan::read("plan", file.as_bytes(), &open).unwrap().make(1).unwrap();
+        } else {
+            loshu::Puzzle::parse(&file).unwrap();
+        }
     }
 }
 

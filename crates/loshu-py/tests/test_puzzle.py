@@ -177,3 +177,15 @@ def test_a_formula_with_a_period_agrees_with_its_series_in_sympy():
     series = sympy.sympify(formula).series(x, 0, 15).removeO()
     published = [0] * 9 + [1, 3, 5, 13, 14, 25]  # OEIS A380853
     assert [series.coeff(x, n) for n in range(15)] == list(map(formula, range(15))) == published
+
+
+def test_a_book_is_that_of_the_command(tmp_path):
+    plan = ROOT / "examples/worksheet.toml"
+    book = loshu.book(plan)
+    assert book.to_json() == command("book", str(plan), "--format", "json").stdout.strip()
+    assert loshu.book(plan.read_text()) == book != loshu.book(plan, seed=2)
+    assert pickle.loads(pickle.dumps(book)).to_svg() == book.to_svg()
+    loshu.book(plan.read_text().replace("a4", "6x9in")).save(tmp_path / "book.pdf")
+    assert re.search(rb"/MediaBox ?\[0 0 432 648\]", (tmp_path / "book.pdf").read_bytes())
+    with pytest.raises(ValueError, match="plan:3"):
+        loshu.book("[[section]]\npuzzle = 'hexagram'\nnumber = 0")

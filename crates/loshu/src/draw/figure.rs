@@ -27,7 +27,7 @@ const WALL: Pen = Pen { has_square_ends: true, ..Pen::solid(INK, 8.0) };
 const HOTTEST: [u8; 3] = [0x12, 0x3c, 0x8c];
 const DARK_HEAT: u8 = 150;
 const SIZE_ON_EDGE: f64 = 28.0;
-const TAG: Font = Font::new(19.0, FAINT, Face::Plain);
+const TAG: Font = Font::new(21.0, INK, Face::Plain);
 /// Scenes are drawn this many times their size, since renderers shape tiny text badly.
 pub(super) const UNIT: f64 = 100.0;
 
@@ -204,10 +204,10 @@ impl Scene {
                 let font = Font { has_halo: true, ..TAG.fitted(&label.tag, 60.0).anchored(Anchor::End) };
                 Mark::text(at(moved(point, 1.0, [reach - 0.08, 0.4, 0.0])), font, &label.tag)
             }
-            _ => fitted(moved(point, if is_round { -0.21 } else { -0.33 }, [0.0, 1.0, 0.0]), 38.0, TAG, &label.tag),
+            _ => fitted(moved(point, if is_round { -0.19 } else { -0.33 }, [0.0, 1.0, 0.0]), 38.0, TAG, &label.tag),
         });
         let (point, font) = match is_round && tag.is_some() {
-            true => (moved(point, 0.08, [0.0, 1.0, 0.0]), Font { size: 0.9 * font.size, ..font }),
+            true => (moved(point, 0.1, [0.0, 1.0, 0.0]), Font { size: 0.9 * font.size, ..font }),
             false => (point, font),
         };
         chain!((!label.text.is_empty()).then(|| centred(point, font, &label.text)), tag)
@@ -223,6 +223,7 @@ impl Scene {
         };
         let size = f64::min(room / widest, largest);
         let mut cells = self.blocks.iter().flat_map(|(at, clue)| block(*at, clue)).collect_vec();
+        cells.extend(self.holes.iter().map(|&hole| rectangle(hole, [1.0; 2], BLOCK)));
         let mut texts = Vec::new();
         for (cell, (&point, label)) in self.points.iter().zip(labels).enumerate() {
             let is_on_edge = cell < self.edge_cells;

@@ -22,13 +22,17 @@ const STEP_INDENT: f64 = 20.0;
 const LARGEST_STEP: f64 = 84.0;
 pub(super) const LARGE_STEP: f64 = 48.0;
 const SMALL_STEP: f64 = 22.0;
-const WORKED_STEP: f64 = 30.0;
+const WORKED_STEP: f64 = 36.0;
 /// Unless it is told how many, a page takes the first of these numbers at which the distance is no less than this.
 const USUAL_COUNTS: [usize; 3] = [6, 4, 2];
 const COMFORTABLE_STEP: f64 = 36.0;
 /// A figure shrinks by up to this factor if one more then fits a row, and its caption needs this much room.
 const SQUEEZE: f64 = 0.8;
 const NARROWEST_SLOT: f64 = 100.0;
+const NARROWEST_IN_KEY: f64 = 60.0;
+/// A page is at least so many cells wide, and steps stand beside their figure only in a column this wide.
+const CELLS_ACROSS: f64 = 9.0;
+const NARROWEST_STEPS: f64 = 220.0;
 
 pub(super) struct Flow<'a> {
     /// The room on a page. A picture is one page without end.
@@ -80,6 +84,7 @@ impl<'a> Flow<'a> {
                 Setting::Filling(per_page) if fills => flow.fill(section, per_page),
                 _ if section.panels.iter().any(|panel| !panel.steps.is_empty()) => flow.worked(section),
                 Setting::Small if size[1].is_finite() => flow.rows(section, SMALL_STEP),
+                _ if size[1].is_finite() => flow.rows(section, LARGE_STEP.min(size[0] / CELLS_ACROSS)),
                 _ => flow.rows(section, LARGE_STEP),
             };
             flow.steps.push(step);
@@ -233,7 +238,8 @@ impl<'a> Flow<'a> {
     fn rows(&mut self, section: &Section, wanted: f64) -> f64 {
         let (panels, widest) = (&section.panels[..], widest_label(&section.panels));
         let squeeze = if self.size[1].is_finite() { SQUEEZE } else { 1.0 };
-        let narrowest = (squeeze * wanted * extent(panels)[0] + GAP).max(NARROWEST_SLOT);
+        let least = if section.setting == Setting::Small { NARROWEST_IN_KEY } else { NARROWEST_SLOT };
+        let narrowest = (squeeze * wanted * extent(panels)[0] + GAP).max(least);
         let most = ((self.size[0] / narrowest + 1e-6) as usize).max(1);
         let columns = if section.is_key { most } else { panels.len().div_ceil(panels.len().div_ceil(most)) };
         let (width, below) = (self.size[0] / columns as f64, self.short_height(&section.note));
@@ -267,7 +273,7 @@ impl<'a> Flow<'a> {
         let (panels, widest) = (&section.panels[..], widest_label(&section.panels));
         let step = WORKED_STEP.min(step_within(panels, [self.size[0], self.size[1] - self.heading_height(section)]));
         let width = (step * extent(panels)[0] + GAP).max(NARROWEST_SLOT);
-        let x = if 2.0 * width < self.size[0] { width } else { 0.0 };
+        let x = if width + NARROWEST_STEPS < self.size[0] { width } else { 0.0 };
         for (at, panel) in panels.iter().enumerate() {
             let steps: Vec<_> =
                 panel.steps.iter().map(|step| STEPS.rows(step, self.size[0] - x - STEP_INDENT)).collect();

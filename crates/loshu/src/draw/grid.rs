@@ -41,6 +41,13 @@ fn hangs_together(squares: &HashSet<Square>) -> bool {
     unreached.is_empty()
 }
 
+/// The squares that are no cells, but would look like empty ones, since cells surround them.
+fn holes(squares: &HashSet<Square>) -> Vec<Point> {
+    let has_cell = |x: i64, y: i64| squares.contains(&(x, y));
+    let is_hole = |&(x, y): &Square| !has_cell(x, y) && has_cell(x + 1, y) && has_cell(x, y - 1) && has_cell(x, y + 1);
+    squares.iter().map(|&(x, y)| (x + 1, y)).filter(is_hole).sorted().map(|(x, y)| [x as f64, y as f64, 0.0]).collect()
+}
+
 /// Whether some groups each hang together, and share no cell.
 fn are_regions(groups: &[&Vec<CellId>], points: &[Point]) -> bool {
     groups.iter().copied().flatten().all_unique() && groups.iter().all(|own| hangs_together(&squares_of(own, points)))
@@ -149,6 +156,9 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
             scene.drawn_rules.insert(at);
         }
     }
+    let sides = families.groups.family(GroupWord::Sides, None).unwrap_or_default();
+    let is_frame = sides.iter().map(sorted).collect::<HashSet<_>>() == families.lines;
+    scene.holes = if layout.is_flat() { holes(&all) } else { Vec::new() };
     let are_all_lines = [1, 0].map(|axis| !layout.is_flat() || each_is_a_line(axis, &points, &families.lines));
     for (line, cells) in puzzle.lines.iter().zip(&lines) {
         let (total, size) = (puzzle.spell_own_total(line), extent(&squares_of(cells, &points)));
@@ -172,6 +182,10 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
                 let (rank, name) = name_of(cells, layout, stroke.is_straight)?;
                 // "Every row" would also speak of the rows that are no lines, as those across a frame are.
                 let is_one_of_some = total.is_none() && are_all_lines.get(usize::from(rank)) == Some(&false);
+                if is_one_of_some && is_frame {
+                    scene.line_names.insert((0, "side".to_owned()));
+                    continue;
+                }
                 let (rank, name) = if is_block || is_one_of_some { (3, MARKED_LINE) } else { (rank, name) };
                 scene.totals.extend(total.map(|total| (total_past_end(&stroke), total, TotalsAt::End)));
                 scene.strokes.extend([MARKED_DIAGONAL, MARKED_LINE].contains(&name).then_some(stroke));

@@ -18,6 +18,8 @@ const COVER_TITLE: Font = Font::new(28.0, INK, Face::Bold).anchored(Anchor::Midd
 const SUBTITLE: Font = Font::new(13.0, INK, Face::Plain).anchored(Anchor::Middle);
 /// The figure on a cover has cells no further apart.
 const COVER_STEP: f64 = 56.0;
+/// Its title is tried in ever narrower rows, down to about half the page.
+const BALANCING_STEPS: u32 = 12;
 /// A picture has room for a rule, and for steps beside a figure, and has at most so many figures a row.
 const NARROWEST_PICTURE: f64 = 360.0;
 const NARROWEST_WITH_STEPS: f64 = 560.0;
@@ -103,7 +105,11 @@ impl Sheet {
             while font.rows(text, width).len() as f64 * font.leading() > height / 5.0 {
                 font.size *= 0.9;
             }
-            let rows = font.rows(text, width);
+            // The rows are made about equally long.
+            let narrower = (0..BALANCING_STEPS).map(|step| font.rows(text, width * (1.0 - f64::from(step) / 25.0)));
+            let whole = font.rows(text, width);
+            let is_as_good = |rows: &Vec<String>| rows.len() == whole.len() && rows.join(" ") == whole.join(" ");
+            let rows = narrower.take_while(is_as_good).last().unwrap_or_default();
             marks.extend(font.set(&rows, [width / 2.0, y]));
             y += rows.len() as f64 * font.leading() + GAP / 2.0;
         }

@@ -73,7 +73,7 @@ impl Panel {
         let mut marks =
             vec![Mark::Group { corner: [middle - own_width / 2.0, 0.0], scale: step / UNIT, marks: figure }];
         if !self.caption.is_empty() {
-            let font = CAPTION.fitted(&self.caption, width - 2.0 * BETWEEN_BOXES);
+            let font = CAPTION.fitted(&self.caption, width - GAP / 2.0);
             marks.push(Mark::text([middle, y + CAPTION.leading()], font, &self.caption));
         }
         y += self.caption_height();

@@ -72,6 +72,8 @@ pub(crate) struct Scene {
     pub hoops: Vec<Hoop>,
     /// The squares of a crossword that are no cells.
     pub blocks: Vec<(Point, Clue)>,
+    /// The single squares within any other grid that are no cells.
+    pub holes: Vec<Point>,
     /// The totals of lines that have their own.
     pub totals: Vec<(Point, String, TotalsAt)>,
     /// The stretches round the cages of a grid, and round its boxes.
@@ -142,7 +144,7 @@ impl Scene {
         let strokes = self.strokes.iter_mut().flat_map(|stroke| &mut stroke.points);
         let centres = self.hoops.iter_mut().map(|hoop| &mut hoop.centre);
         let pairs = chain!(&mut self.cages, &mut self.walls, &mut self.signs).flatten();
-        for point in chain!(spots, inner_totals, strokes, centres, pairs) {
+        for point in chain!(spots, inner_totals, &mut self.holes, strokes, centres, pairs) {
             *point = minus(*point, corner);
         }
         self

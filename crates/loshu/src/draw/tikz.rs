@@ -143,7 +143,10 @@ impl Sheet {
         let mut latex = "% This needs \\usepackage{tikz}.\n".to_owned();
         for section in &self.sections {
             if !section.title.is_empty() {
-                latex += &format!("\\medskip\\noindent\\textbf{{{}}}\\par\\smallskip\n", escaped(&section.title));
+                latex += &format!(
+                    "\\medskip\\noindent\\textbf{{{}}}\\par\\nopagebreak\\smallskip\\nopagebreak\n",
+                    escaped(&section.title)
+                );
             }
             latex += &paragraph(&section.text);
             let widest = widest_label(&section.panels);

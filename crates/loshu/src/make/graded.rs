@@ -78,6 +78,8 @@ struct Maker<'a> {
     answers: Answers<'a>,
     random: Random,
     exercises: Vec<Exercise>,
+    /// The grades that came instead of the one at hand.
+    other_grades: BTreeSet<Difficulty>,
 }
 
 /// The exercises, the easiest first. The pool must be finite.
@@ -96,10 +98,31 @@ pub(super) fn graded(search: &Search, order: &Order, history: &mut History) -> R
     let thinner = Thinner::new(&search.analysis, motions(&shape, order, search)?, search.monitor)?;
     let answers = Answers::new(free.engine(None), up_to, group, complement, history)?;
     search.monitor.stage(Stage::Generating);
-    let mut maker = Maker { search, order, thinner, answers, random: Random::new(order.seed), exercises: Vec::new() };
-    // Fewer answers make a hard puzzle than an easy one, so the hard ones choose first.
-    for (grade, number) in order.shares().into_iter().rev() {
-        maker.add(grade, number)?;
+    let mut maker = Maker {
+        search,
+        order,
+        thinner,
+        answers,
+        random: Random::new(order.seed),
+        exercises: Vec::new(),
+        other_grades: BTreeSet::new(),
+    };
+    // Fewer answers make a hard puzzle than an easy one, so the hard ones choose first. What a grade falls short of its
+    // share goes to the next, and at last to any that had enough.
+    let (mut owed, mut plentiful) = (0, Vec::new());
+    for (grade, share) in order.shares().into_iter().rev() {
+        let found = maker.add(grade, share + owed)?;
+        if found == 0 {
+            return Err(maker.lack_of(grade)?);
+        }
+        owed = share + owed - found;
+        plentiful.extend((owed == 0).then_some(grade));
+    }
+    for grade in plentiful {
+        owed -= maker.add(grade, owed)?;
+    }
+    if owed > 0 {
+        return Err(maker.shortfall());
     }
     maker.exercises.sort_by_key(|exercise| exercise.difficulty);
     Ok(maker.exercises)
@@ -120,14 +143,15 @@ impl Maker<'_> {
         Ok(harvest)
     }
 
-    /// Adds so many exercises of one grade.
-    fn add(&mut self, grade: Difficulty, number: usize) -> Result<()> {
+    /// Adds up to so many exercises of one grade, and says how many.
+    fn add(&mut self, grade: Difficulty, number: usize) -> Result<usize> {
         let (puzzle, classes) = (self.search.puzzle(), self.answers.classes());
         let attempts = if classes.is_some() { ATTEMPTS_ON_RARE_ANSWER } else { ATTEMPTS_ON_ANSWER };
         let cost =
             attempts * if puzzle.is_template() && self.order.givens.is_some() { puzzle.lines.len().isqrt() } else { 1 };
         let for_barren = ATTEMPTS_ON_BARREN_CLASS * classes.unwrap_or(0).min(MOST_BARREN_CLASSES);
-        let (mut found, mut idle, mut other_grades) = (0, 0, BTreeSet::new());
+        let (mut found, mut idle) = (0, 0);
+        self.other_grades.clear();
         self.answers.begin_grade();
         while found < number && idle < PATIENCE + if found > 0 { for_barren } else { 0 } {
             let answers = self.answers.next((number - found).clamp(*ROUND.start(), *ROUND.end()), &mut self.random)?;
@@ -141,8 +165,8 @@ impl Maker<'_> {
                 threads::lock(&harvests).insert(at, harvest).is_none()
             });
             for (answer, harvest) in answers.iter().zip(std::mem::take(&mut *threads::lock(&harvests)).into_values()) {
-                let Harvest { exercise, other_grades: own } = harvest?;
-                other_grades.extend(own);
+                let Harvest { exercise, other_grades } = harvest?;
+                self.other_grades.extend(other_grades);
                 match exercise.filter(|exercise| self.answers.is_new(answer, exercise)) {
                     _ if found == number => break,
                     Some(exercise) => {
@@ -159,20 +183,33 @@ impl Maker<'_> {
             let wanted: usize = self.order.shares().iter().map(|share| share.1).sum();
             self.search.monitor.progress(self.exercises.len() as f64 / wanted as f64);
         }
-        if found == number { Ok(()) } else { Err(self.shortfall(grade, found, &other_grades)?) }
+        Ok(found)
     }
 
-    /// The error for having `found` too few of a grade, with what the figure can give.
-    fn shortfall(&mut self, grade: Difficulty, found: usize, other_grades: &BTreeSet<Difficulty>) -> Result<Error> {
-        let Order { easiest, givens, symmetric, .. } = *self.order;
-        let kind = if symmetric { "symmetric " } else { "" };
-        let with = givens.map(|count| format!(" with {count} {kind}given{}", if count == 1 { "" } else { "s" }));
-        let with = with.or(symmetric.then(|| " with symmetric givens".to_owned())).unwrap_or_default();
-        if found > 0 {
-            let were = if found == 1 { "puzzle was" } else { "puzzles were" };
-            let message = format!("only {found} different {grade} {were} found on this figure{with}");
-            return Ok(unattainable(message, format!("try <number={}>", found * self.order.shares().len())));
+    /// What is asked of the givens, as words to follow "puzzle".
+    fn with_givens(&self) -> String {
+        let kind = if self.order.symmetric { "symmetric " } else { "" };
+        match self.order.givens {
+            Some(count) => format!(" with {count} {kind}given{}", if count == 1 { "" } else { "s" }),
+            None if self.order.symmetric => format!(" with {kind}givens"),
+            None => String::new(),
         }
+    }
+
+    fn shortfall(&self) -> Error {
+        let (found, with) = (self.exercises.len(), self.with_givens());
+        let grades = [self.order.easiest, self.order.hardest].iter().dedup().join(" to ");
+        let message = match found {
+            1 => format!("only one {grades} puzzle{with} was found on this figure"),
+            _ => format!("only {found} different {grades} puzzles{with} were found on this figure"),
+        };
+        unattainable(message, format!("try <number={found}>"))
+    }
+
+    /// The error for a grade of which there is no puzzle, with what the figure can give.
+    fn lack_of(&mut self, grade: Difficulty) -> Result<Error> {
+        let Order { easiest, givens, symmetric, .. } = *self.order;
+        let with = self.with_givens();
         let mut advice = Vec::new();
         if let Some(asked) = givens {
             let mut counts = BTreeSet::new();
@@ -185,7 +222,7 @@ impl Maker<'_> {
             let nearest = counts.into_iter().filter(|&count| count != asked).min_by_key(|count| count.abs_diff(asked));
             advice.extend(nearest.map(|count| format!("<givens={count}>")));
         }
-        advice.extend(other_grades.last().map(|&hardest| match hardest > easiest && easiest < grade {
+        advice.extend(self.other_grades.last().map(|&hardest| match hardest > easiest && easiest < grade {
             true => format!("<difficulty={easiest}..{hardest}>"),
             false => format!("<difficulty={hardest}>"),
         }));

@@ -48,7 +48,7 @@ impl Order {
         Ok(Self { hardest, ..Self::new(easiest) })
     }
 
-    /// Sets how many puzzles there are. They are shared evenly among the grades.
+    /// Sets how many puzzles there are. They are shared evenly among the grades, as far as each has enough.
     pub fn number(self, number: impl Into<Option<usize>>) -> Self {
         Self { number: number.into(), ..self }
     }

@@ -171,10 +171,8 @@ impl<'a> Thinner<'a> {
         if wanted == Difficulty::Easy || self.values.is_empty() {
             return Ok(answer.clone());
         }
-        let (top, changes) = match givens {
-            Some(_) => (wanted.min(Difficulty::Hard), CHANGES_A_CELL_FOR_GIVENS),
-            None => (Difficulty::Medium, CHANGES_A_CELL),
-        };
+        let (top, changes) =
+            (wanted.min(Difficulty::Hard), if givens.is_some() { CHANGES_A_CELL_FOR_GIVENS } else { CHANGES_A_CELL });
         let shown = orbits.iter().rev().flatten().copied().take(givens.unwrap_or(0)).collect_vec();
         let (mut best, mut doubtful) = (answer.clone(), self.in_doubt(answer, &shown, top));
         for _ in 0..changes * answer.values.len() {

@@ -194,6 +194,10 @@ fn sections(planned: &Planned, set: &Book, first_number: usize, phrases: &mut Ph
     }
     section.title = planned.title.as_deref().map_or_else(|| phrases.translate(&section.title), str::to_owned);
     section.setting = Setting::Filling(planned.per_page);
+    // The key of a whole book is small, so its figures have only their numbers.
+    for panel in key.panels.iter_mut().filter(|panel| panel.steps.is_empty() && set.open.is_none()) {
+        panel.caption.truncate(panel.caption.find(|c: char| !c.is_ascii_digit()).unwrap_or(panel.caption.len()));
+    }
     let key = Section { title: section.title.clone(), setting: Setting::Small, is_minor: true, ..key };
     Ok([section, key])
 }

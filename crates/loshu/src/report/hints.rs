@@ -1,7 +1,5 @@
 //! Hints in words and JSON, with the figure as it stands after each number.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -10,7 +8,7 @@ use super::puzzle::heading;
 use super::steps::deduction::steps_in_words;
 use super::steps::mentions::Mentions;
 use super::task::by_name;
-use super::words::{indented, listed, wrapped};
+use super::words::{indented, listed, named_in, wrapped};
 use super::{Answer, Style};
 use crate::deduce::board::{self, Board};
 use crate::deduce::deduction::Deduction;
@@ -19,7 +17,6 @@ use crate::draw::scene::Scene;
 use crate::draw::terminal::Sketcher;
 use crate::draw::{Label, Role};
 use crate::puzzle::names;
-use crate::puzzle::scanner::is_name_part;
 use crate::reason::clash::Clash;
 use crate::reason::hint::{Ending, Hints};
 
@@ -39,12 +36,6 @@ impl Clash {
             (_, false) => format!("These clash: {shown}. Fewer of them may clash too."),
         }
     }
-}
-
-/// For each cell, whether the texts call it by its name.
-fn named_in(texts: &[String], names: &[String]) -> Vec<bool> {
-    let words: HashSet<&str> = texts.iter().flat_map(|text| text.split(|c| !is_name_part(c))).collect();
-    names.iter().map(|name| words.contains(&**name)).collect()
 }
 
 impl Hints {

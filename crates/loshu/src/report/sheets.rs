@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::task::{Instruction, by_name};
+use super::words::named_in;
 use crate::analysis::Analysis;
 use crate::draw::panel::Panel;
 use crate::draw::scene::Scene;
@@ -23,11 +24,13 @@ pub(super) fn section_of(puzzle: &Puzzle, instruction: &Instruction, mut panels:
     Section { note, ..Section::new(puzzle.title().unwrap_or(untitled).to_owned(), instruction.above_figure(), panels) }
 }
 
-/// A figure with what it cannot show stated under it. That speaks of cells by name, so they then have tags.
+/// A figure with what it cannot show stated under it. The cells that this speaks of have their names as tags.
 fn panel_of(puzzle: &Puzzle, scene: Arc<Scene>, mut labels: Vec<Label>) -> Panel {
     let conditions = by_name(puzzle, &scene);
-    for (label, name) in labels.iter_mut().zip(&puzzle.cells).filter(|_| !conditions.is_empty()) {
-        label.tag = if label.text == *name { String::new() } else { name.clone() };
+    for ((label, name), is_named) in labels.iter_mut().zip(&puzzle.cells).zip(named_in(&conditions, &puzzle.cells)) {
+        if is_named && label.text != *name {
+            label.tag.clone_from(name);
+        }
     }
     let note = if conditions.is_empty() { String::new() } else { format!("Also: {}.", conditions.join("; ")) };
     Panel { scene, labels, note, ..Panel::default() }

@@ -1,9 +1,12 @@
 //! Small pieces of English, and tables.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use crate::api::counts::Count;
 use crate::number::{Number, grouped};
+use crate::puzzle::scanner::is_name_part;
 use crate::puzzle::{Puzzle, Values};
 use crate::symmetry::Symmetry;
 
@@ -103,4 +106,10 @@ pub(crate) fn abridged(list: String) -> String {
         ref items @ [.., last] if items.len() > 16 => format!("{}, … {last}", items[..8].join(", ")),
         _ => list.clone(),
     }
+}
+
+/// For each of the `names`, whether the texts use it.
+pub(super) fn named_in(texts: &[String], names: &[String]) -> Vec<bool> {
+    let words: HashSet<&str> = texts.iter().flat_map(|text| text.split(|c| !is_name_part(c))).collect();
+    names.iter().map(|name| words.contains(&**name)).collect()
 }

@@ -55,6 +55,9 @@ fn step_in_words(board: &Board, step: &Deduction, places: Option<&Places>) -> St
     if step.is_contradiction() {
         return reason;
     }
+    if let (Reason::ValuesLeft(_), [(cell, value)], true) = (&step.reason, step.conclusion.placed(), naming.is_hint()) {
+        return format!("The only number that is left for {} is {}.", naming.cell(*cell), board.puzzle.spell(value));
+    }
     let on_line = match &step.reason {
         Reason::Fit(statement, _) if plain_line(board, naming, statement).is_some() => board.split(&statement.linear).0,
         _ => Vec::new(),

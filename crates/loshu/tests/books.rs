@@ -1,0 +1,226 @@
+//! Reads printed pages as a solver would, from their shapes and words alone, and solves what they say by brute force.
+
+use itertools::Itertools;
+use loshu::{BookPlan, Edition, Error};
+
+const BLOCKED: &str = "#565d6b";
+/// The size of a cell, and the radius of a round one.
+const CELL: f64 = 100.0;
+const RADIUS: f64 = 37.0;
+
+const KAKURO: &str = "values = '1..9'\nrepeats = true\npicture = ['A B', 'C D E', '  F G']\ndistinct = 'lines'
+lines = ['A B = ?', 'C D E = ?', 'F G = ?', 'A C = ?', 'B D F = ?', 'E G = ?']";
+
+type Spot = (f64, f64);
+
+#[derive(Default)]
+struct Drawing {
+    cells: Vec<Spot>,
+    /// The small circles that hold totals.
+    circles: Vec<Spot>,
+    strokes: Vec<Vec<Spot>>,
+    numbers: Vec<(Spot, i64)>,
+    caption: String,
+    /// The words above it on its page.
+    rule: String,
+}
+
+fn attribute<'a>(element: &'a str, name: &str) -> &'a str {
+    element.split(&format!(" {name}=\"")).nth(1).unwrap().split('"').next().unwrap()
+}
+
+fn drawings(page: &str) -> Vec<Drawing> {
+    let (mut all, mut rule, mut is_inside) = (Vec::<Drawing>::new(), String::new(), false);
+    for element in page.lines().skip(2) {
+        let number = |name| attribute(element, name).parse::<f64>().unwrap();
+        let words = || element.strip_suffix("</text>").unwrap().rsplit('>').next().unwrap();
+        if element.starts_with("<g") && !element.contains("scale(1.00000)") {
+            all.push(Drawing { rule: rule.clone(), ..Drawing::default() });
+            is_inside = true;
+            continue;
+        }
+        match (&element[..element.len().min(5)], all.last_mut()) {
+            ("</g>", _) => is_inside = false,
+            ("<text", None) => rule += &format!("{} ", words()),
+            ("<text", Some(own)) if is_inside => {
+                own.numbers.push(((number("x"), number("y") - 0.36 * number("font-size")), words().parse().unwrap()));
+            }
+            ("<text", Some(own)) if own.caption.is_empty() => own.caption = words().to_owned(),
+            ("<rect", Some(own)) if is_inside => {
+                let middle = (number("x") + CELL / 2.0, number("y") + CELL / 2.0);
+                own.cells.extend((attribute(element, "fill") != BLOCKED).then_some(middle));
+            }
+            ("<circ", Some(own)) if number("r") == RADIUS => own.cells.push((number("cx"), number("cy"))),
+            ("<circ", Some(own)) => own.circles.push((number("cx"), number("cy"))),
+            ("<path", Some(own)) if is_inside => {
+                let numbers = attribute(element, "d").split(['M', 'L', ' ']).filter_map(|own| own.parse().ok());
+                own.strokes.push(numbers.tuples().collect());
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+fn is_near(a: Spot, b: Spot, reach: f64) -> bool {
+    (a.0 - b.0).abs() < reach && (a.1 - b.1).abs() < reach
+}
+
+impl Drawing {
+    fn cell_at(&self, spot: Spot) -> Option<usize> {
+        self.cells.iter().position(|&cell| is_near(cell, spot, 2.0))
+    }
+
+    fn number_at(&self, spot: Spot) -> Option<i64> {
+        self.numbers.iter().find(|(at, _)| is_near(*at, spot, 12.0)).map(|(_, number)| *number)
+    }
+
+    fn entries(&self) -> Vec<Option<i64>> {
+        self.cells.iter().map(|&cell| self.number_at(cell)).collect()
+    }
+
+    fn number_after(&self, words: &str) -> Option<i64> {
+        self.rule.split(words).nth(1)?.split([' ', ',', '.']).next()?.parse().ok()
+    }
+
+    /// Each line that the rule speaks of, with its total.
+    fn lines(&self) -> Vec<(Vec<usize>, i64)> {
+        let says = |words: &str| self.rule.contains(words);
+        let in_caption = || self.caption.split("sum ").nth(1).unwrap().parse().unwrap();
+        let sum = || if says("the sum shown") { in_caption() } else { self.number_after("adds up to ").unwrap() };
+        let mut lines = Vec::new();
+        if says("every side") || says("every line") || says("marked diagonal") {
+            lines.extend(self.strokes.iter().map(|own| (own.iter().map(|&at| self.cell_at(at).unwrap()).collect(), sum())));
+        }
+        for &circle in self.circles.iter().filter(|_| says("2×2 block adds up to the number in the middle")) {
+            let cells = self.cells.iter().positions(|&cell| is_near(cell, circle, CELL)).collect();
+            lines.push((cells, self.number_at(circle).unwrap()));
+        }
+        for (dx, dy) in [(CELL, 0.0), (0.0, CELL)].into_iter().filter(|_| says("column") || says("across or down")) {
+            let along = |(x, y): Spot, steps: f64| (x + steps * dx, y + steps * dy);
+            for &first in self.cells.iter().filter(|&&cell| self.cell_at(along(cell, -1.0)).is_none()) {
+                let cells = (0..).map_while(|step| self.cell_at(along(first, f64::from(step)))).collect_vec();
+                let (x, y) = along(first, -1.0);
+                let total = if says("at its start") {
+                    self.number_at((x + 0.21 * (dx - dy), y - 0.21 * (dx - dy)))
+                } else if says("at its end") {
+                    self.number_at(along(first, cells.len() as f64 - 0.24))
+                } else {
+                    Some(sum())
+                };
+                lines.extend(total.map(|total| (cells, total)));
+            }
+        }
+        lines
+    }
+
+    fn solutions(&self) -> Vec<Vec<Option<i64>>> {
+        let mut found = Vec::new();
+        self.fill(&self.lines(), self.number_after("the numbers 1 to ").unwrap(), self.entries(), &mut found);
+        found
+    }
+
+    fn fill(&self, lines: &[(Vec<usize>, i64)], most: i64, entries: Vec<Option<i64>>, found: &mut Vec<Vec<Option<i64>>>) {
+        let can_be_met = |(cells, total): &(Vec<usize>, i64)| {
+            let known = cells.iter().filter_map(|&cell| entries[cell]).collect_vec();
+            let (left, open) = (total - known.iter().sum::<i64>(), (cells.len() - known.len()) as i64);
+            (open..=open * most).contains(&left) && (!self.rule.contains("no number twice") || known.iter().all_unique())
+        };
+        if !lines.iter().all(can_be_met) || (self.rule.contains("each once") && !entries.iter().flatten().all_unique()) {
+            return;
+        }
+        let Some(cell) = entries.iter().position(Option::is_none) else { return found.push(entries) };
+        for value in 1..=most {
+            let mut entries = entries.clone();
+            entries[cell] = Some(value);
+            self.fill(lines, most, entries, found);
+        }
+    }
+}
+
+fn edition(plan: &str) -> Result<Edition, Error> {
+    let open = |name: &str| Ok((name == "kakuro.toml").then(|| KAKURO.into()));
+    BookPlan::read("plan.toml", plan.as_bytes(), &open)?.make(1)
+}
+
+#[test]
+fn each_printed_puzzle_has_one_solution_which_is_its_key() {
+    for section in [
+        "puzzle = 'triangle:4'\nbank = true",
+        "puzzle = 'hexagram'\nsymmetric = true",
+        "puzzle = 'polygon:5x3'\ngivens = 4",
+        "puzzle = 'square:4'",
+        "puzzle = 'grid:3x3'\nlines = 'blocks 2x2 = ?'",
+        "puzzle = 'grid:3x4'\nlines = 'rows = ?, columns = ?'",
+        "puzzle = 'kakuro.toml'",
+    ] {
+        let difficulty = if section.contains("givens") { "medium" } else { "easy..medium" };
+        let made = edition(&format!("[[section]]\nnumber = 6\nper_page = 4\ndifficulty = '{difficulty}'\n{section}")).unwrap();
+        let all = made.sheet().pages().flat_map(|page| drawings(&page)).collect_vec();
+        assert_eq!(all.len(), 12, "{section}");
+        for (puzzle, key) in all[..6].iter().zip(&all[6..]) {
+            assert_eq!(puzzle.caption.split('.').next(), Some(&*key.caption));
+            assert_eq!(puzzle.solutions(), [key.entries()], "{section}: {}", puzzle.caption);
+        }
+        assert!(all[6..].iter().map(Drawing::entries).all_unique(), "{section}");
+    }
+}
+
+const TRIANGLES: &str = "[[section]]\npuzzle = 'triangle:3'\ndifficulty = 'easy'\n";
+
+fn words(edition: &Edition) -> String {
+    let pages = edition.sheet().pages().join("");
+    pages.lines().filter_map(|row| row.strip_suffix("</text>")?.rsplit('>').next()).join(" ")
+}
+
+#[test]
+fn no_english_is_left_on_a_sheet_whose_words_are_replaced() {
+    let replaced = "answers = 'Ответы'\nname = 'Имя'\ndate = 'Дата'\neasy = 'легко'\nsum = 'сумма'\nrule = 'Впиши {values}'";
+    let made = edition(&format!("name_and_date = true\n[words]\n{replaced}\n{TRIANGLES}title = 'Треугольники'\nnumber = 4")).unwrap();
+    let words = words(&made);
+    assert!(words.contains("Впиши 1–6") && !words.contains(|c: char| c.is_ascii_alphabetic()), "{words}");
+}
+
+#[test]
+fn a_book_has_its_paper_a_fold_and_contents_that_point_at_its_sections() {
+    let section = |title| format!("{TRIANGLES}title = '{title}'\nnumber = 6\nper_page = 1\n");
+    let made = edition(&format!("title = 'Book'\npaper = '6 x 9 in'\n{}{}", section("First"), section("Second"))).unwrap();
+    let pages = made.sheet().pages().collect_vec();
+    assert!(words(&made).contains("Contents First 3 Second 9 Answers 15"), "{}", words(&made));
+    assert!(pages[8].contains(">Second<") && pages[8].contains(">7. easy") && pages[14].contains(">Answers<"));
+    let left_margin = |page: &str| attribute(page.lines().nth(2).unwrap(), "transform")[10..14].parse::<f64>().unwrap();
+    assert!(pages[2].contains("width=\"432\" height=\"648\"") && left_margin(&pages[2]) > left_margin(&pages[3]) + 20.0);
+    let answers = made.sets().iter().flat_map(|set| set.exercises()).map(|exercise| &exercise.solution);
+    assert!(answers.map(|solution| &solution.values).all_unique(), "the sections share no answer");
+}
+
+#[test]
+fn a_slip_in_a_plan_is_shown_at_its_place() {
+    for (plan, row, said) in [
+        (format!("{TRIANGLES}numbr = 3"), 4, "did you mean `number`?"),
+        (format!("{TRIANGLES}number = 'six'"), 4, "a whole number from 1 up"),
+        (format!("{TRIANGLES}number = 500"), 4, "try `number = "),
+        (format!("{TRIANGLES}givens = 6"), 4, "from 0 to 5 givens"),
+        (format!("{TRIANGLES}number = 20\nper_page = 20\n").replace("[[", "paper = '9x9cm'\n[["), 6, "too small"),
+        (format!("{TRIANGLES}values = '1..'\nsum = 200\nbank = true"), 6, "a bank has at most"),
+        (format!("{TRIANGLES}rule = 'A < '"), 4, "expected"),
+        (format!("{TRIANGLES}paper = 'a5'"), 4, "move it above"),
+        (format!("paper = '6x9'\n{TRIANGLES}"), 1, "with its unit"),
+        (format!("[words]\nanswrs = 'Key'\n{TRIANGLES}"), 2, "did you mean `answers`?"),
+        (format!("[words]\nrule = 'Make {{sum}}'\n{TRIANGLES}number = 4"), 2, "no one sum"),
+        (TRIANGLES.replace("easy", "hard..easy"), 3, "`easy..hard`"),
+        (TRIANGLES.replace("triangle", "triangel"), 2, "triangle"),
+        (TRIANGLES.replace("triangle:3", "square:3").replace("easy", "expert"), 3, "try `difficulty = \"medium\"`"),
+        ("[[section]]\nnumber = 3".to_owned(), 1, "has no puzzle"),
+        ("title = 'Empty'".to_owned(), 1, "has no section"),
+    ] {
+        let error = edition(&plan).unwrap_err();
+        assert!(error.position().is_some_and(|own| own.0 == row) && error.to_string().contains(said), "{plan}\n{error}");
+    }
+}
+
+#[test]
+fn a_letter_that_the_font_lacks_stops_a_pdf_but_no_svg() {
+    let sheet = edition(&format!("title = '魔方陣'\n{TRIANGLES}")).unwrap().sheet();
+    assert!(sheet.to_svg().contains("魔方陣") && sheet.to_pdf().unwrap_err().position().is_some());
+}
