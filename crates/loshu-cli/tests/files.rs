@@ -135,8 +135,12 @@ fn the_answers_before_a_bad_graph_replace_no_file_not_even_an_earlier_part() {
 fn a_plan_finds_its_files_beside_it_and_is_not_written_over() {
     let folder = Folder::new();
     folder.write("cross.txt", "A + C + E = B + C + D\n");
-    folder.write("plan.toml", "seed = 1\n[[section]]\npuzzle = 'cross.txt'\nvalues = '1..5'\nrepeats = false\ndifficulty = 'easy'\n");
-    let [plan, cross, book] = ["plan.toml", "cross.txt", "book.pdf"].map(|name| folder.path(name).display().to_string());
+    folder.write(
+        "plan.toml",
+        "seed = 1\n[[section]]\npuzzle = 'cross.txt'\nvalues = '1..5'\nrepeats = false\ndifficulty = 'easy'\n",
+    );
+    let [plan, cross, book] =
+        ["plan.toml", "cross.txt", "book.pdf"].map(|name| folder.path(name).display().to_string());
     assert_eq!(harness::run(&format!("book '{plan}' --output '{book}'")).status, 0);
     assert!(std::fs::read(book).unwrap().starts_with(b"%PDF"));
     for input in [&plan, &cross] {

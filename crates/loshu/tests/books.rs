@@ -90,7 +90,9 @@ impl Drawing {
         let sum = || if says("the sum shown") { in_caption() } else { self.number_after("adds up to ").unwrap() };
         let mut lines = Vec::new();
         if says("every side") || says("every line") || says("marked diagonal") {
-            lines.extend(self.strokes.iter().map(|own| (own.iter().map(|&at| self.cell_at(at).unwrap()).collect(), sum())));
+            lines.extend(
+                self.strokes.iter().map(|own| (own.iter().map(|&at| self.cell_at(at).unwrap()).collect(), sum())),
+            );
         }
         for &circle in self.circles.iter().filter(|_| says("2×2 block adds up to the number in the middle")) {
             let cells = self.cells.iter().positions(|&cell| is_near(cell, circle, CELL)).collect();
@@ -120,13 +122,21 @@ impl Drawing {
         found
     }
 
-    fn fill(&self, lines: &[(Vec<usize>, i64)], most: i64, entries: Vec<Option<i64>>, found: &mut Vec<Vec<Option<i64>>>) {
+    fn fill(
+        &self,
+        lines: &[(Vec<usize>, i64)],
+        most: i64,
+        entries: Vec<Option<i64>>,
+        found: &mut Vec<Vec<Option<i64>>>,
+    ) {
         let can_be_met = |(cells, total): &(Vec<usize>, i64)| {
             let known = cells.iter().filter_map(|&cell| entries[cell]).collect_vec();
             let (left, open) = (total - known.iter().sum::<i64>(), (cells.len() - known.len()) as i64);
-            (open..=open * most).contains(&left) && (!self.rule.contains("no number twice") || known.iter().all_unique())
+            (open..=open * most).contains(&left)
+                && (!self.rule.contains("no number twice") || known.iter().all_unique())
         };
-        if !lines.iter().all(can_be_met) || (self.rule.contains("each once") && !entries.iter().flatten().all_unique()) {
+        if !lines.iter().all(can_be_met) || (self.rule.contains("each once") && !entries.iter().flatten().all_unique())
+        {
             return;
         }
         let Some(cell) = entries.iter().position(Option::is_none) else { return found.push(entries) };
@@ -155,7 +165,8 @@ fn each_printed_puzzle_has_one_solution_which_is_its_key() {
         "puzzle = 'kakuro.toml'",
     ] {
         let difficulty = if section.contains("givens") { "medium" } else { "easy..medium" };
-        let made = edition(&format!("[[section]]\nnumber = 6\nper_page = 4\ndifficulty = '{difficulty}'\n{section}")).unwrap();
+        let made =
+            edition(&format!("[[section]]\nnumber = 6\nper_page = 4\ndifficulty = '{difficulty}'\n{section}")).unwrap();
         let all = made.sheet().pages().flat_map(|page| drawings(&page)).collect_vec();
         assert_eq!(all.len(), 12, "{section}");
         for (puzzle, key) in all[..6].iter().zip(&all[6..]) {
@@ -175,8 +186,11 @@ fn words(edition: &Edition) -> String {
 
 #[test]
 fn no_english_is_left_on_a_sheet_whose_words_are_replaced() {
-    let replaced = "answers = 'Ответы'\nname = 'Имя'\ndate = 'Дата'\neasy = 'легко'\nsum = 'сумма'\nrule = 'Впиши {values}'";
-    let made = edition(&format!("name_and_date = true\n[words]\n{replaced}\n{TRIANGLES}title = 'Треугольники'\nnumber = 4")).unwrap();
+    let replaced =
+        "answers = 'Ответы'\nname = 'Имя'\ndate = 'Дата'\neasy = 'легко'\nsum = 'сумма'\nrule = 'Впиши {values}'";
+    let made =
+        edition(&format!("name_and_date = true\n[words]\n{replaced}\n{TRIANGLES}title = 'Треугольники'\nnumber = 4"))
+            .unwrap();
     let words = words(&made);
     assert!(words.contains("Впиши 1–6") && !words.contains(|c: char| c.is_ascii_alphabetic()), "{words}");
 }
@@ -184,12 +198,15 @@ fn no_english_is_left_on_a_sheet_whose_words_are_replaced() {
 #[test]
 fn a_book_has_its_paper_a_fold_and_contents_that_point_at_its_sections() {
     let section = |title| format!("{TRIANGLES}title = '{title}'\nnumber = 6\nper_page = 1\n");
-    let made = edition(&format!("title = 'Book'\npaper = '6 x 9 in'\n{}{}", section("First"), section("Second"))).unwrap();
+    let made =
+        edition(&format!("title = 'Book'\npaper = '6 x 9 in'\n{}{}", section("First"), section("Second"))).unwrap();
     let pages = made.sheet().pages().collect_vec();
     assert!(words(&made).contains("Contents First 3 Second 9 Answers 15"), "{}", words(&made));
     assert!(pages[8].contains(">Second<") && pages[8].contains(">7. easy") && pages[14].contains(">Answers<"));
     let left_margin = |page: &str| attribute(page.lines().nth(2).unwrap(), "transform")[10..14].parse::<f64>().unwrap();
-    assert!(pages[2].contains("width=\"432\" height=\"648\"") && left_margin(&pages[2]) > left_margin(&pages[3]) + 20.0);
+    assert!(
+        pages[2].contains("width=\"432\" height=\"648\"") && left_margin(&pages[2]) > left_margin(&pages[3]) + 20.0
+    );
     let answers = made.sets().iter().flat_map(|set| set.exercises()).map(|exercise| &exercise.solution);
     assert!(answers.map(|solution| &solution.values).all_unique(), "the sections share no answer");
 }
@@ -215,7 +232,10 @@ fn a_slip_in_a_plan_is_shown_at_its_place() {
         ("title = 'Empty'".to_owned(), 1, "has no section"),
     ] {
         let error = edition(&plan).unwrap_err();
-        assert!(error.position().is_some_and(|own| own.0 == row) && error.to_string().contains(said), "{plan}\n{error}");
+        assert!(
+            error.position().is_some_and(|own| own.0 == row) && error.to_string().contains(said),
+            "{plan}\n{error}"
+        );
     }
 }
 

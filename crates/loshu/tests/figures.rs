@@ -218,7 +218,10 @@ fn a_sheet_says_what_its_figure_asks() {
         (figure("circle:8x3").sum("distinct"), "so that every run of 3 neighbours adds up to a different total."),
         (figure("rings:5").sum(11), "so that every ring adds up to 11."),
         (figure("rectangle:3x5"), "every row adds up to 40, and all columns have the same sum as each other."),
-        (figure("pyramid:3:product").rule("D < F"), "is the product of the two beneath it. A B C D E F Also: D &lt; F."),
+        (
+            figure("pyramid:3:product").rule("D < F"),
+            "is the product of the two beneath it. A B C D E F Also: D &lt; F.",
+        ),
         (figure("square:3").lines("sides"), "so that every side adds up to the same total."),
         (figure("grid:3x3").lines("r1c1 r1c2 r1c3; r1c1 r2c1 r3c1"), "so that every marked line adds up"),
     ] {
@@ -229,7 +232,13 @@ fn a_sheet_says_what_its_figure_asks() {
 
 #[test]
 fn a_grid_draws_cages_and_signs_and_states_the_other_rules() {
-    let rules = ["r1c1*r1c2 = 6", "|r2c1 - r3c1| = 2", "max(r2c2, r2c3) = 3*min(r2c2, r2c3)", "r3c2 < r3c3", "r1c3 != r3c1 + 1"];
+    let rules = [
+        "r1c1*r1c2 = 6",
+        "|r2c1 - r3c1| = 2",
+        "max(r2c2, r2c3) = 3*min(r2c2, r2c3)",
+        "r3c2 < r3c3",
+        "r1c3 != r3c1 + 1",
+    ];
     let kenken = figure("grid:3x3").values("1..3").repeats(true).distinct("rows, columns").given("r1c3", 1);
     let words = words(&rules.into_iter().fold(kenken, PuzzleBuilder::rule).build().unwrap());
     assert!(words.contains("6× 2− 3÷") && words.contains("points to the smaller"), "{words}");

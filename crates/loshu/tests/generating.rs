@@ -105,7 +105,8 @@ fn givens_are_as_many_and_as_symmetric_as_was_asked() {
         assert_eq!(places.len(), 6);
         assert!(images.iter().any(|image| places.iter().all(|&(r, c)| places.contains(&image(r, c)))), "{places:?}");
     }
-    let error = Puzzle::builtin("hexagram").unwrap().search().make(&Order::new(Difficulty::Easy).givens(2)).unwrap_err();
+    let error =
+        Puzzle::builtin("hexagram").unwrap().search().make(&Order::new(Difficulty::Easy).givens(2)).unwrap_err();
     assert!(error.kind() == ErrorKind::Unattainable && error.help().unwrap().starts_with("try `givens = "), "{error}");
 }
 
@@ -116,7 +117,9 @@ fn a_worked_key_ends_in_its_answer_and_names_only_what_is_drawn() {
         let (svg, json): (_, serde_json::Value) = (book.sheet().to_svg(), book.to_json().parse().unwrap());
         for puzzle in json["puzzles"].as_array().unwrap() {
             let mut filled = puzzle["given"].as_object().unwrap().clone();
-            filled.extend(puzzle["steps"].as_array().unwrap().iter().flat_map(|step| step["place"].as_object().unwrap().clone()));
+            filled.extend(
+                puzzle["steps"].as_array().unwrap().iter().flat_map(|step| step["place"].as_object().unwrap().clone()),
+            );
             let values = json["cells"].as_array().unwrap().iter().map(|cell| filled[cell.as_str().unwrap()].clone());
             assert_eq!(puzzle["solution"], values.collect::<serde_json::Value>(), "{figure}");
         }
@@ -134,11 +137,14 @@ fn a_grade_agrees_with_the_eight_magic_squares() {
         lines.iter().all(|line| line.iter().map(|&cell| v[cell]).sum::<i64>() == 15)
     };
     let squares = (1..=9).permutations(9).filter(is_magic).collect_vec();
-    let fitting = |givens: &[(usize, i64)]| squares.iter().filter(|v| givens.iter().all(|&(cell, own)| v[cell] == own)).count();
+    let fitting =
+        |givens: &[(usize, i64)]| squares.iter().filter(|v| givens.iter().all(|&(cell, own)| v[cell] == own)).count();
     let name = |cell: usize| format!("r{}c{}", cell / 3 + 1, cell % 3 + 1);
     // The last entry fits few of the others.
     for givens in [(0, 2), (1, 7), (4, 5), (8, 8), (5, 1), (6, 6)].into_iter().powerset() {
-        let puzzle = givens.iter().fold(PuzzleBuilder::builtin("square:3").unwrap(), |own, &(cell, value)| own.given(&name(cell), value));
+        let puzzle = givens
+            .iter()
+            .fold(PuzzleBuilder::builtin("square:3").unwrap(), |own, &(cell, value)| own.given(&name(cell), value));
         let grade = puzzle.build().unwrap().search().grade().unwrap();
         let without = |at: usize| [&givens[..at], &givens[at + 1..]].concat();
         let needless = (0..givens.len()).filter(|&at| fitting(&givens) == 1 && fitting(&without(at)) == 1);
@@ -153,7 +159,13 @@ fn a_template_is_written_back_and_answers_no_other_question() {
     let template = PuzzleBuilder::builtin("grid:3x3").unwrap().lines("blocks 2x2 = 17 ? ? 25").build().unwrap();
     assert_eq!(Puzzle::parse(&template.to_toml()).unwrap().to_json(), template.to_json());
     let search = template.search();
-    let errors = [search.count().err(), search.solve().err(), search.hint().err(), search.grade().err(), search.explain(None).err()];
+    let errors = [
+        search.count().err(),
+        search.solve().err(),
+        search.hint().err(),
+        search.grade().err(),
+        search.explain(None).err(),
+    ];
     assert!(errors.iter().all(|error| error.as_ref().is_some_and(|own| own.message().contains("no total yet"))));
     for exercise in search.generate(Difficulty::Medium, 3, 1).unwrap().exercises() {
         let v = exercise.solution.values.iter().map(|value| value.to_i64().unwrap()).collect_vec();
@@ -165,15 +177,28 @@ fn a_template_is_written_back_and_answers_no_other_question() {
 #[test]
 fn hints_call_lines_and_cells_by_their_places() {
     for (figure, givens, told) in [
-        ("square:3", "r1c1=2,r1c2=7", "The top row must make 15. Its 2 and 7 make 9, which leaves 6. So the top right corner is 6."),
-        ("square:3", "r1c1=2,r3c3=8", "The diagonal from the top left must make 15. Its 2 and 8 make 10, which leaves 5. So the middle is 5."),
-        ("hexagram", "A=8,C=2,H=7", "The line from the top to the bottom left must make 26. Its 8, 2 and 7 make 17, which leaves 9. So F is 9."),
+        (
+            "square:3",
+            "r1c1=2,r1c2=7",
+            "The top row must make 15. Its 2 and 7 make 9, which leaves 6. So the top right corner is 6.",
+        ),
+        (
+            "square:3",
+            "r1c1=2,r3c3=8",
+            "The diagonal from the top left must make 15. Its 2 and 8 make 10, which leaves 5. So the middle is 5.",
+        ),
+        (
+            "hexagram",
+            "A=8,C=2,H=7",
+            "The line from the top to the bottom left must make 26. Its 8, 2 and 7 make 17, which leaves 9. So F is 9.",
+        ),
     ] {
         let puzzle = PuzzleBuilder::builtin(figure).unwrap().givens(givens).unwrap().build().unwrap();
         let hint = puzzle.search().hint().unwrap().to_json();
         assert!(hint.contains(told), "{hint}");
     }
-    let sides = Puzzle::builder().picture("  A\n B C\nD E F").lines("sides").sum(9).givens("A=1,D=2").unwrap().build().unwrap();
+    let sides =
+        Puzzle::builder().picture("  A\n B C\nD E F").lines("sides").sum(9).givens("A=1,D=2").unwrap().build().unwrap();
     let hint = sides.search().hint().unwrap().to_json();
     assert!(hint.contains("The left side must make 9") && hint.contains("the middle of the left side is 6"), "{hint}");
 }

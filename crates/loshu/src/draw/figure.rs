@@ -106,7 +106,7 @@ fn own_total(point: Point, total: &str, place: TotalsAt) -> Vec<Mark> {
         TotalsAt::End => vec![fitted(point, 48.0, plain(30.0, INK), total)],
         // Its halo breaks the outline of the cage.
         TotalsAt::Corner => {
-            let font = Font { has_halo: true, ..plain(21.0, INK) }.fitted(total, 60.0);
+            let font = Font { has_halo: true, ..plain(24.0, INK) }.fitted(total, 60.0);
             vec![Mark::text([point[0] * UNIT, point[1] * UNIT + 0.36 * font.size], font, total)]
         }
         TotalsAt::Centre => {

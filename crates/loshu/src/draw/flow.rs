@@ -292,7 +292,9 @@ impl<'a> Flow<'a> {
                 self.y = bottom;
             }
             for (rows, number) in steps.iter().zip(1..) {
-                self.make_room(rows.len() as f64 * STEPS.leading(), section);
+                if self.make_room(rows.len() as f64 * STEPS.leading(), section) {
+                    self.text(&panel.caption, section);
+                }
                 self.put(STEPS.set(&[format!("{number}.")], [x, self.y]).collect::<Vec<_>>());
                 self.paragraph(STEPS, rows, x + STEP_INDENT, section);
             }

@@ -17,7 +17,7 @@ const MARKED_DIAGONAL: &str = "marked diagonal";
 const MARKED_LINE: &str = "marked line";
 /// How far inside its cells the outline of a cage runs, and where its total begins from the middle of the first.
 const CAGE_INSET: f64 = 0.08;
-const CAGE_TOTAL: Point = [-0.44, -0.35, 0.0];
+const CAGE_TOTAL: Point = [-0.44, -0.33, 0.0];
 
 type Square = (i64, i64);
 

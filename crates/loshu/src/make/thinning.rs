@@ -167,8 +167,8 @@ impl<'a> Thinner<'a> {
         (wanted, givens): (Difficulty, Option<usize>),
         random: &mut Random,
     ) -> Result<Solution> {
-        // The lowest rung makes nothing of a total until its line is nearly full.
-        if wanted == Difficulty::Easy || self.values.is_empty() {
+        // The lowest rung makes nothing of a total until its line is nearly full, and the highest needs some doubt.
+        if wanted == Difficulty::Easy || (wanted == Difficulty::Expert && givens.is_none()) || self.values.is_empty() {
             return Ok(answer.clone());
         }
         let (top, changes) =

@@ -28,7 +28,7 @@ pub(super) fn in_words(
     let finding =
         Finding { puzzle: board.puzzle, board, naming, statement, conclusion, is_impossible, is_plain, open, known };
     let mut sentences = vec![demand(board, naming, statement)];
-    sentences.extend(what_is_left(board, statement).filter(|_| !is_plain));
+    sentences.extend(what_is_left(board, naming, statement));
     match insight {
         // The demand has said what the line makes.
         Insight::False if is_plain => {}

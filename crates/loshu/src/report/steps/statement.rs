@@ -147,7 +147,16 @@ fn of_member(board: &Board, naming: Naming, statement: &Statement, condition: &C
 
 /// A linear statement with what is known put in and no minus signs, as in `That leaves F + G = K + 9.`
 /// It is left unsaid where the demand shows as much.
-pub(super) fn what_is_left(board: &Board, statement: &Statement) -> Option<String> {
+pub(super) fn what_is_left(board: &Board, naming: Naming, statement: &Statement) -> Option<String> {
+    let has_numbers_put_in = match (&statement.source, statement.terms()) {
+        (_, [(Premise::Rule(index), _)]) | (Source::Inequality(index, _), _) => {
+            board.puzzle.rules[*index].written.is_none()
+        }
+        _ => plain_line(board, naming, statement).is_some(),
+    };
+    if naming.is_hint() && has_numbers_put_in {
+        return None;
+    }
     let (open, known) = board.split(&statement.linear);
     let is_plain = statement.terms().len() == 1 && (open.len() == 1 || open.len() == statement.linear.terms.len());
     let is_solved = statement.is_equation() && matches!(open[..], [(_, weight)] if weight.abs() == Number::ONE);
