@@ -48,7 +48,9 @@ def times_factors(polynomial: list[int], factors: list[int]) -> dict[int, int]:
 
 
 def formula(puzzle: str, *flags: str, stdin: str = "") -> product.Run:
-    return product.run("count", puzzle, "--formula", "--threads", 1, "--format", "json", *flags, stdin=stdin, seconds=300)
+    return product.run(
+        "count", puzzle, "--formula", "--threads", 1, "--format", "json", *flags, stdin=stdin, seconds=300
+    )
 
 
 def beside_normaliz() -> Iterator[Row]:

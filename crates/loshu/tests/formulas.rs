@@ -61,7 +61,7 @@ fn agrees_with_searches(puzzle: PuzzleBuilder, symmetries: &[Symmetry], threads:
     for &up_to in symmetries {
         let formula = open.search().up_to(up_to).threads(threads).formula().unwrap();
         for sum in 0..16u32 {
-            let one = puzzle.clone().sum(&sum.to_string()).build().unwrap();
+            let one = puzzle.clone().sum(sum).build().unwrap();
             let searched = one.search().up_to(up_to).engine(Engine::General).count().unwrap();
             assert_eq!(Count::Exact(formula.count(sum)), searched, "sum {sum} up to {up_to} of\n{}", open.to_toml());
         }
@@ -120,7 +120,7 @@ proptest! {
         (lowest, highest, sum) in (0..2u32, 34..60u32, 30..70u32),
         repeats in any::<bool>(),
     ) {
-        let puzzle = figure(&lines).values(&format!("{lowest}..{highest}")).repeats(repeats).sum(&sum.to_string());
+        let puzzle = figure(&lines).values(&format!("{lowest}..{highest}")).repeats(repeats).sum(sum);
         let puzzle = puzzle.build().unwrap();
         let search = puzzle.search().up_to(Symmetry::Structure);
         prop_assert_eq!(search.count().unwrap(), search.engine(Engine::General).count().unwrap());
