@@ -98,7 +98,8 @@ fn a_set_rises_through_its_grades() {
 
 #[test]
 fn givens_are_as_many_and_as_symmetric_as_was_asked() {
-    let images: [fn(usize, usize) -> (usize, usize); 5] =
+    type Image = fn(usize, usize) -> (usize, usize);
+    let images: [Image; 5] =
         [|r, c| (3 - r, 3 - c), |r, c| (3 - r, c), |r, c| (r, 3 - c), |r, c| (c, r), |r, c| (3 - c, 3 - r)];
     for exercise in made("square:4", Order::new(Difficulty::Medium).number(8).givens(6).symmetric(true)).exercises() {
         let places = exercise.given.iter().positions(Option::is_some).map(|cell| (cell / 4, cell % 4)).collect_vec();
