@@ -51,6 +51,21 @@ fn import_map(page: &Path) -> Result<Value> {
     Ok(json!({"imports": imports}))
 }
 
+/// Five digits for four bytes, which saves a quarter of a megabyte on base 64. A last group of fewer bytes has as many
+/// fewer digits. The digits are the characters from `#` up, but for `<`, which could end the script. `library.js` reads them.
+fn base85(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for group in bytes.chunks(4) {
+        let mut padded = [0; 4];
+        padded[..group.len()].copy_from_slice(group);
+        for place in (0..5).rev().take(group.len() + 1) {
+            let code = b'#' + (u32::from_be_bytes(padded) / 85u32.pow(place) % 85) as u8;
+            text.push(char::from(code + u8::from(code >= b'<')));
+        }
+    }
+    text
+}
+
 fn pack() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?;
     let (page, (library, binding)) = (root.join("crates/loshu-web/page"), compile(&root)?);
@@ -64,7 +79,7 @@ fn pack() -> Result<()> {
         read("style.css")?,
         import_map(&page)?,
         read("worker.js")?,
-        BASE64_STANDARD.encode(zipped.finish()?),
+        base85(&zipped.finish()?),
         read("start.js")?,
     );
     let (html, path) = (read("index.html")?.replace("<!-- packed -->", &parts), root.join("target/web/loshu.html"));

@@ -1,10 +1,11 @@
 // Puts a question to the library with a progress bar and a way to stop, and says what comes of it.
 
-import { puzzleFile } from "page/drawing.js";
-import { byId, make, onPress } from "page/elements.js";
-import { errorRows } from "page/errors.js";
+import { byId, onPress } from "page/elements.js";
+import { errorBox } from "page/errors.js";
 import { Library } from "page/library.js";
-import { changes, state, subject, unpacked } from "page/state.js";
+import { request, settled } from "page/requests.js";
+import { changes, state, subject } from "page/state.js";
+import { say } from "page/voice.js";
 
 /** A quicker answer comes without a progress bar. */
 const PATIENT_MILLISECONDS = 200;
@@ -20,16 +21,8 @@ let asked = 0;
 /** @type {Progress[]} The last word from each worker on the question under way. */
 let reports = [];
 
-/** @param {(Node | string)[]} parts */
-export function say(...parts) {
-  byId("answer").replaceChildren(...parts.map((part) => (part instanceof Node ? part : make("p", {}, part))));
-}
-
-/** The state as the library reads it. With `whole`, the cells hold the solution on show. */
-export function request(whole = false) {
-  const entries = unpacked((whole && state.shown) || state.entries);
-  return { ...state, entries, drawn: state.source === "draw" ? puzzleFile() : "" };
-}
+/** The seed that is typed, or else one that is short enough to be typed. */
+export const seed = () => state.seed.trim() || String(Math.floor(Math.random() * 1e6));
 
 export function stop() {
   for (const library of libraries) library.stop();
@@ -45,6 +38,9 @@ export const workers = () => Math.min(navigator.hardwareConcurrency || 1, MOST_W
  */
 export async function askEach(question, parts) {
   const [own, asker] = [++asked, document.activeElement];
+  // A given that was typed just before the press may still be on its way.
+  await settled;
+  if (own !== asked) return undefined;
   const slow = setTimeout(() => {
     say();
     byId("busy").hidden = false;
@@ -60,14 +56,11 @@ export async function askEach(question, parts) {
     else bar.removeAttribute("value");
   };
   try {
-    const answers = await Promise.all(parts.map((part, index) => libraries[index].ask(question, { ...request(), ...part }, hear(index))));
+    const answers = await Promise.all(parts.map((part, index) => libraries[index].ask(question, request(part), hear(index))));
     return answers.includes(undefined) ? undefined : /** @type {Answers[Question][]} */ (answers);
   } catch (error) {
     stop();
-    const message = make("pre", { className: "error" }, ...errorRows(/** @type {Error} */ (error).message));
-    if (byId("puzzle").hidden) byId("empty").replaceChildren(message);
-    else say(message);
-    byId("empty").hidden = !byId("puzzle").hidden;
+    say(errorBox(/** @type {Error} */ (error).message));
     return undefined;
   } finally {
     clearTimeout(slow);
@@ -94,6 +87,7 @@ export async function ask(question, more = {}) {
  * @returns {Promise<Answers[Question] | undefined>}
  */
 export async function askFollowing(question, options, more) {
+  await settled;
   const before = { ...state };
   const [own, about] = [asked + 1, subject()];
   const isOutdated = () => own === asked && subject() === about && options.some((key) => state[key] !== before[key]);

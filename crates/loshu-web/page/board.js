@@ -1,188 +1,206 @@
-// Shows the figure with a field in each cell, what each line still needs, and what clashes.
+// Shows the figure, with a field in each cell and a badge beside each line.
 
-import { ARROWS, byId, make } from "page/elements.js";
-import { enter, marksOf } from "page/entries.js";
-import { MARGIN, badgePlaces, distance, neighbour, standsOnEnd } from "page/geometry.js";
-import { state, unpacked } from "page/state.js";
+import { cellField, showValue } from "page/cell-field.js";
+import { ARROWS, byId, make, makeShape } from "page/elements.js";
+import { MARGIN, badgePlaces, distance, neighbour, patch } from "page/geometry.js";
+import { view } from "page/looking.js";
+import { byCell } from "page/puzzle.js";
+import { puzzle, state } from "page/state.js";
 
-/** @typedef {[number, number]} Point */
-
-const MOST_PROBLEMS = 4;
-/** With more lines than this the badges would crowd, and the list beside the board does alone. */
+/** With more lines than this the badges would crowd, and the list of lines does alone. */
 const MOST_BADGES = 48;
-/** A board with more cells across takes the whole width, and the list of lines goes below it. */
-const MOST_CELLS_BESIDE_LINES = 9;
+/** A cell has room for so many of the values that a hint has left it. */
+const MOST_HINTED_MARKS = 16;
+/** The style sheet has so many colours for groups. */
+export const GROUP_COLOURS = 6;
+/** The backdrop is drawn this many times its size. */
+const UNIT = 100;
 
-/** @type {View | undefined} */
-export let view;
-/** The cell that a value from the tray goes to. */
-export let chosen = -1;
-/** What the board was built for. */
-let shape = "";
-/** @type {Point[]} */
-let points = [];
+/** The name of the cell that a value from the tray goes to, if any. */
+export let chosen = "";
+/** Tells when a cell is chosen. */
+export const choices = new EventTarget();
+
+/** What the cells and the backdrop were built for. */
+const built = { cells: "", backdrop: "" };
 /** @type {HTMLInputElement[]} */
 let fields = [];
 /** @type {HTMLElement[]} */
 let badges = [];
+/** @type {Map<string, string[]>} For some classes, the cells that have them. */
+const flags = new Map();
+/** @type {Pick<Step, "lines" | "marks">} */
+let hinted = { lines: [], marks: {} };
+
+const backdrop = make("div", { className: "backdrop" });
+
+function showFlags() {
+  for (const [className, names] of flags) {
+    for (const { parentElement: cell } of fields) cell?.classList.toggle(className, names.includes(cell.dataset.name ?? ""));
+  }
+}
 
 /**
+ * Gives a class to some cells, and takes it from the others.
  * @param {string} className
- * @param {(cell: number) => boolean} has
+ * @param {string[]} names
  */
-function setClass(className, has) {
-  fields.forEach((field, cell) => field.parentElement?.classList.toggle(className, has(cell)));
+export function flag(className, names) {
+  flags.set(className, names);
+  showFlags();
 }
 
-/** @param {number} cell */
-export function choose(cell) {
-  chosen = cell;
-  setClass("chosen", (own) => own === cell);
+/** @param {string} name */
+export function choose(name) {
+  chosen = name;
+  flag("chosen", [name]);
+  choices.dispatchEvent(new Event("choice"));
 }
 
 /**
- * Lights up what a hint speaks of.
- * @param {string[]} cells
- * @param {string[][]} lines Each as its cells.
+ * Shows what a step of a hint speaks of, and the values that it and those before it have left.
+ * @param {Partial<Step>} step
  */
-export function mark(cells, lines) {
-  const name = (/** @type {number} */ cell) => view?.cells[cell].name ?? "";
-  setClass("marked", (cell) => cells.includes(name(cell)));
-  setClass("on-marked-line", (cell) => lines.some((line) => line.includes(name(cell))));
-  badges.forEach((badge, index) => {
-    const own = view?.lines[index].cells.map(name).join();
-    badge.classList.toggle("marked", lines.some((line) => line.join() === own));
-  });
+export function showHinted({ cells = [], lines = [], marks = {}, place = [] }) {
+  hinted = { lines, marks };
+  flags.set("hinted", cells).set("found", place.map(([name]) => name));
+  if (view) showBoard(view);
 }
 
 /**
- * The cell nearest to a place on the screen, if that is on the board. So a tap need not hit a small cell.
+ * Lights up the cells of a line while the pointer is on something that stands for it.
+ * @param {View} figure
+ * @param {number[]} cells
+ */
+export function lighting(figure, cells) {
+  return { onpointerenter: () => flag("lit", cells.map((cell) => figure.cells[cell].name)), onpointerleave: () => flag("lit", []) };
+}
+
+/**
+ * The cell nearest to a place on the screen, if that is within a cell of it. So a tap need not hit a small cell.
  * @param {{ clientX: number, clientY: number }} place
  */
 export function cellAt({ clientX, clientY }) {
-  const board = byId("board").getBoundingClientRect();
-  if (clientX < board.left || clientX > board.right || clientY < board.top || clientY > board.bottom) return undefined;
-  const distances = fields.map((field) => {
-    const { x, y, width, height } = field.getBoundingClientRect();
-    return distance([x + width / 2, y + height / 2], [clientX, clientY]);
-  });
-  return distances.indexOf(Math.min(...distances));
+  const boxes = fields.map((field) => field.getBoundingClientRect());
+  const distances = boxes.map(({ x, y, width, height }) => distance([x + width / 2, y + height / 2], [clientX, clientY]) / width);
+  const nearest = Math.min(...distances);
+  return nearest < 1 ? distances.indexOf(nearest) : undefined;
 }
 
 /**
- * Goes to another cell, unless the arrow is moving about in the text.
+ * Goes to another cell, unless the arrow is moving about in a long number.
  * @param {KeyboardEvent} event
  * @param {number} from
  */
 function move(event, from) {
   const [arrow, { selectionStart, selectionEnd, value }] = [ARROWS[event.key], fields[from]];
-  if (!arrow || (arrow[0] < 0 && selectionStart) || (arrow[0] > 0 && selectionEnd !== value.length)) return;
+  const isInText = arrow && value.length > 2 && ((arrow[0] < 0 && selectionStart) || (arrow[0] > 0 && selectionEnd !== value.length));
+  if (!arrow || isInText || !view) return;
   event.preventDefault();
-  fields[neighbour(points, from, arrow)].focus();
-}
-
-/** @param {number[]} cells */
-function lighting(cells) {
-  return {
-    onpointerenter: () => setClass("lit", (cell) => cells.includes(cell)),
-    onpointerleave: () => setClass("lit", () => false),
-  };
+  fields[neighbour(view.cells.map((cell) => cell.at), from, arrow)].focus();
 }
 
 /**
  * @param {HTMLElement} element
- * @param {Point} point
+ * @param {Point | undefined} point
  */
-function standing(element, [x, y]) {
-  element.style.cssText = `--x: ${x + MARGIN}; --y: ${y + MARGIN}`;
+function standing(element, point) {
+  element.hidden = !point;
+  if (point) element.style.cssText = `--x: ${point[0] + MARGIN}; --y: ${point[1] + MARGIN}`;
   byId("board").append(element);
   return element;
 }
 
-/**
- * @param {View} figure
- * @param {boolean} isOnEnd
- */
-function build(figure, isOnEnd) {
-  const [board, [width, height]] = [byId("board"), isOnEnd ? figure.size.toReversed() : figure.size];
-  board.innerHTML = figure.backdrop;
-  board.classList.toggle("on-end", isOnEnd);
-  board.classList.toggle("broad", width > MOST_CELLS_BESIDE_LINES);
-  board.style.cssText = `--width: ${width + 2 * MARGIN}; --height: ${height + 2 * MARGIN}; --across: ${figure.size[0]}`;
-  points = figure.cells.map(({ at: [x, y] }) => (isOnEnd ? [width - y, x] : [x, y]));
-  fields = figure.cells.map(({ name }, cell) => {
-    const field = make("input", {
-      ariaLabel: `Cell ${name}`,
-      oninput: () => enter([[cell, field.value]], `cell ${name}`),
-      onfocus: () => {
-        field.select();
-        choose(cell);
-      },
-      onkeydown: (event) => move(event, cell),
-    });
-    field.setAttribute("autocomplete", "off");
-    standing(make("div", { className: "cell" }, field, make("small", {})), points[cell]).dataset.name = name;
+/** @param {View} figure */
+function buildCells(figure) {
+  const [board, [width, height]] = [byId("board"), figure.size];
+  board.replaceChildren(backdrop);
+  board.dataset.tile = figure.tile;
+  board.style.cssText = `--width: ${width + 2 * MARGIN}; --height: ${height + 2 * MARGIN}; --across: ${width}`;
+  fields = figure.cells.map(({ name, at }, cell) => {
+    const field = cellField(name);
+    field.addEventListener("focus", () => choose(name));
+    field.addEventListener("keydown", (event) => move(event, cell));
+    standing(make("div", { className: name.length > 2 ? "cell long-name" : "cell" }, field, make("small", {})), at).dataset.name = name;
     return field;
   });
-  const lines = figure.lines.length <= MOST_BADGES ? figure.lines.map((line) => line.cells) : [];
-  const places = badgePlaces([...points, ...(isOnEnd ? [] : figure.totals_at)], lines);
-  badges = places.map((place, index) => standing(make("b", { ariaHidden: "true", ...lighting(lines[index]) }), place));
-  choose(-1);
+  const places = figure.lines.length <= MOST_BADGES ? badgePlaces(figure) : [];
+  badges = places.map((place, index) => standing(make("b", { ariaHidden: "true", ...lighting(figure, figure.lines[index].cells) }), place));
+  choose("");
 }
 
-/** @param {View["lines"][number]} line */
-function row({ cells, formula, total, target, needs, state }) {
-  const sofar = `${total ?? "–"}${target === null ? "" : ` of ${target}`}`;
-  const wrong = target === null ? `${total} ✗` : `${total}, not ${target} ✗`;
-  const words = { open: sofar, right: `${total} ✓`, wrong, stuck: `cannot make ${needs} more ✗` }[state];
-  return make("li", { className: state, ...lighting(cells) }, make("span", {}, formula), make("b", {}, words));
+/** @param {View} figure */
+function buildBackdrop({ backdrop: drawn, groups, cells }) {
+  backdrop.innerHTML = drawn;
+  const patches = groups.map((group, index) => {
+    const d = patch(group.map((cell) => cells[cell].at));
+    return makeShape("path", { d, class: `group colour-${index % GROUP_COLOURS}`, transform: `scale(${UNIT})` });
+  });
+  backdrop.firstElementChild?.prepend(...patches);
 }
 
-/** @param {View} next */
-function showCells(next) {
-  const [entries, shown] = [unpacked(state.entries), unpacked(state.shown)];
-  const clashing = new Set(next.problems.flatMap((problem) => problem.cells));
-  next.cells.forEach(({ name, given }, cell) => {
-    const [field, value] = [fields[cell], given ?? (shown[cell] || entries[cell] || "")];
-    const marks = value ? "" : marksOf(cell).join(" ");
-    if (field.value !== value) field.value = value;
-    field.readOnly = given !== null;
+/**
+ * @param {HTMLElement} place
+ * @param {Mark[]} marks
+ */
+function showMarks(place, marks) {
+  const each = marks.map(({ value, is_struck }) => (is_struck ? make("s", {}, value) : value));
+  place.replaceChildren(...each.flatMap((mark, index) => (index ? [" ", mark] : [mark])));
+  // The type is as large as lets so many characters fill the cell.
+  place.style.setProperty("--side", String(Math.sqrt(place.textContent?.length || 1)));
+}
+
+/** @param {View} figure */
+function showCells(figure) {
+  const [entries, pencilled, shown] = [byCell(puzzle().entries), byCell(puzzle().marks), state.shown.split("_")];
+  const [clashing, isPlaying] = [new Set(figure.problems.flatMap((problem) => problem.cells)), state.view === "play"];
+  figure.cells.forEach(({ name, given }, cell) => {
+    const [field, entry] = [fields[cell], entries.get(name) ?? ""];
+    const value = given ?? (shown[cell] || (isPlaying ? entry : ""));
+    const own = isPlaying ? (pencilled.get(name) ?? "").split(" ").filter(Boolean).map((mark) => ({ value: mark, is_struck: false })) : [];
+    const left = Object.hasOwn(hinted.marks, name) && hinted.marks[name].length <= MOST_HINTED_MARKS ? hinted.marks[name] : undefined;
+    const marks = value ? [] : (left ?? own);
+    field.placeholder = entry;
+    field.readOnly = isPlaying && given !== null;
     // The tray takes the place of a phone's keyboard.
-    field.inputMode = next.tray.length > 0 ? "none" : next.digits_only ? "numeric" : "text";
+    field.inputMode = figure.tray.length > 0 && state.view !== "bring" ? "none" : figure.digits_only ? "numeric" : "text";
     field.ariaInvalid = String(clashing.has(name));
-    field.style.setProperty("--digits", String(value.length || 1));
-    field.nextElementSibling?.replaceChildren(marks);
-    const isNamedAbove = value !== "" || marks !== "" || name.length > 2;
-    const classes = { clash: clashing.has(name), named: isNamedAbove, shown: !given && value !== (entries[cell] ?? "") };
-    for (const [own, has] of Object.entries(classes)) field.parentElement?.classList.toggle(own, has);
+    field.ariaDescription = marks.length > 0 ? `marks ${marks.map((mark) => mark.value).join(", ")}` : null;
+    showValue(field, value);
+    showMarks(/** @type {HTMLElement} */ (field.nextElementSibling), marks);
+    const classes = {
+      given: given !== null,
+      clash: clashing.has(name),
+      shown: given === null && value !== "" && (!isPlaying || value !== entry),
+      narrowed: left !== undefined,
+      "in-rule": figure.instruction.includes(name),
+    };
+    for (const [className, has] of Object.entries(classes)) field.parentElement?.classList.toggle(className, has);
   });
 }
 
-/** @param {View} next */
-export function showBoard(next) {
-  const isOnEnd = standsOnEnd(next, byId("puzzle").clientWidth);
-  const own = JSON.stringify([next.backdrop, next.cells, next.lines.map((line) => line.cells), isOnEnd]);
-  if (own !== shape) build(next, isOnEnd);
-  [view, shape] = [next, own];
-  showCells(next);
+/** @param {View} figure */
+export function showBoard(figure) {
+  const cells = JSON.stringify([figure.cells.map(({ name, at }) => [name, at]), figure.lines.map((line) => line.cells), figure.size, figure.tile]);
+  const drawn = figure.backdrop + JSON.stringify(figure.groups);
+  if (cells !== built.cells) buildCells(figure);
+  if (drawn !== built.backdrop) buildBackdrop(figure);
+  Object.assign(built, { cells, backdrop: drawn });
+  showCells(figure);
+  showFlags();
+  byId("board").classList.toggle("solved", figure.solved && !state.shown && state.view === "play");
   badges.forEach((badge, index) => {
-    const { state: verdict, needs } = next.lines[index];
-    badge.className = `badge ${verdict}${badge.classList.contains("marked") ? " marked" : ""}`;
-    badge.textContent = { open: needs ?? "", right: "✓", wrong: "✗", stuck: "✗" }[verdict];
+    const { state: verdict, needs, total, cells: own } = figure.lines[index];
+    const isHinted = hinted.lines.some((line) => line.join() === own.map((cell) => figure.cells[cell].name).join());
+    badge.className = `badge ${verdict}${isHinted ? " hinted" : ""}`;
+    badge.textContent = { open: total === null ? "" : (needs ?? ""), right: "✓", wrong: "✗", stuck: "✗" }[verdict];
+    badge.title = verdict === "open" ? `This line needs ${needs} more` : "";
   });
-  byId("title").replaceChildren(next.title ?? "Your puzzle", state.grade ? make("small", {}, ` · ${state.grade}`) : "");
-  byId("instruction").textContent = next.instruction;
-  byId("notes").replaceChildren(...next.notes.map((note) => make("li", {}, note)));
-  byId("lines").replaceChildren(...next.lines.map(row));
-
-  const said = next.problems.slice(0, MOST_PROBLEMS).map(({ text }) => make("p", { className: "wrong" }, `✗ ${text}`));
-  if (next.problems.length > MOST_PROBLEMS) said.push(make("p", { className: "wrong" }, "… and more"));
-  if (next.solved && !state.shown) said.push(make("p", { className: "right" }, "✓ Solved: every line is right."));
-  // A screen reader speaks each change, so the same words are not written twice.
-  if (said.map((own) => own.textContent).join("") !== byId("verdict").textContent) byId("verdict").replaceChildren(...said);
 }
 
 byId("board").addEventListener("click", (event) => {
-  if (!(event.target instanceof HTMLInputElement)) fields[cellAt(event) ?? -1]?.focus();
+  if (event.target instanceof HTMLInputElement) return;
+  const cell = cellAt(event);
+  if (cell === undefined) choose("");
+  else fields[cell].focus();
 });
-addEventListener("resize", () => view && !byId("puzzle").hidden && showBoard(view));

@@ -1,199 +1,156 @@
-// The editor in which a figure is drawn: cells on a grid of dots, joined into lines.
+// A drawn figure: its cells and lines, how a puzzle holds them, and the edits to them.
+//
+// `cells` is written `A 3 4;B 5 4`, and `lines` `A B C;C D E = 16;(A E F) = 9`, with a group in parentheses. A cell that is
+// taken away goes to `removed` while anything names it, so that it is all there again if the cell is put back.
 
-import { ARROWS, byId, enable, make, onPress } from "page/elements.js";
-import { ALPHABET, lettered, namesIn, withoutGiven } from "page/letters.js";
-import { NO_NEW_PUZZLE, NO_SOLUTION } from "page/links.js";
-import { change, packed, state, unpacked } from "page/state.js";
+import { LIST } from "page/elements.js";
+import { byCell } from "page/puzzle.js";
 
-const [COLUMNS, ROWS] = [11, 9];
-/** In the distance from dot to dot: the size of a cell, and how far a line keeps from the centre of one not in it. */
-const [CELL_RADIUS, ARCH] = [0.4, 0.5];
-const LIST = new Intl.ListFormat("en");
-/** What is no longer true once the figure has changed. Givens and numbers stay in their cells. */
-const REDRAWN = { ...NO_SOLUTION, ...NO_NEW_PUZZLE };
+/** @typedef {import("page/puzzle.js").Puzzle} Puzzle */
+/** @typedef {{ name: string, at: Point }} Cell */
+/** @typedef {{ names: string[], total: string, isGroup: boolean }} Line */
+/** @typedef {{ cells: Cell[], removed: Cell[], lines: Line[] }} Drawing */
 
-/**
- * Cells and lines are lists of places on the grid, numbered in reading order.
- * @param {string} list
- */
-function places(list) {
-  const numbers = list.split(".").filter(Boolean).map(Number);
-  return [...new Set(numbers)].filter((place) => Number.isInteger(place) && place >= 0 && place < COLUMNS * ROWS);
-}
+/** Enough for a Sudoku with its margins. */
+export const MOST_CELLS = 150;
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+const NAMES = [...LETTERS, ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second))];
+/** A number, or `?` for one that New puzzle chooses. */
+const TOTAL = /^(\?|[-−]?\d+([.,]\d+|( \d+)?\/\d+)?)?$/;
 
-const cells = () => places(state.cells).sort((a, b) => a - b).slice(0, ALPHABET.length);
-const onCells = (/** @type {string} */ list) => places(list).filter((place) => cells().includes(place));
-const lines = () => state.lines.split("-").map(onCells).filter((line) => line.length > 0);
-const letters = () => lettered(state.names, cells().length);
-const name = (/** @type {number} */ place) => letters()[cells().indexOf(place)] ?? "";
-const written = (/** @type {number[][]} */ some) => some.map((line) => line.join(".")).join("-");
-const toggled = (/** @type {number[]} */ list, /** @type {number} */ place) =>
-  list.includes(place) ? list.filter((other) => other !== place) : [...list, place];
-
-export const hasLines = () => lines().length > 0;
-
-/**
- * The drawing as a puzzle file. It goes in as a picture, which is forgiven its stretch and rounding.
- * @param {"straight"} [inferred] Lines in place of those drawn.
- */
-export function puzzleFile(inferred) {
-  const picture = Array.from({ length: ROWS }, (_, down) =>
-    Array.from({ length: COLUMNS }, (_, across) => name(down * COLUMNS + across) || " ").join(" ").trimEnd(),
-  );
-  const own = lines().map((line) => line.map(name).join(" "));
-  return JSON.stringify({ title: "My figure", cells: cells().map(name), lines: inferred ?? own, picture }, null, 1);
-}
-
-/** @param {number[][]} found Lines, as the cells' numbers in order. */
-function addLines(found) {
-  const all = [...lines(), ...found.map((line) => line.map((cell) => cells()[cell]))];
-  const unique = new Map(all.map((line) => [[...line].sort().join(), line]));
-  change({ ...REDRAWN, lines: written([...unique.values()]), joining: "" });
-}
-
-const column = (/** @type {number} */ place) => place % COLUMNS;
-const row = (/** @type {number} */ place) => Math.floor(place / COLUMNS);
-
-/**
- * On a full grid, a person means only the lines that cross all of it.
- * @param {number[][]} found
- */
-export function addStraightLines(found) {
-  const sides = [row, column].map((axis) => new Set(cells().map(axis)).size);
-  const isFullGrid = sides[0] * sides[1] === cells().length;
-  const isSlanted = (/** @type {number[]} */ line) => [row, column].every((axis) => axis(cells()[line[0]]) !== axis(cells()[line[1]]));
-  addLines(found.filter((line) => !isFullGrid || !isSlanted(line) || sides.every((side) => side === line.length)));
-}
-
-const finishLine = () => addLines([onCells(state.joining).map((place) => cells().indexOf(place))]);
-
-/** The letters that a rule names, though their cells were taken away. */
-const missing = () => [...state.removed].filter((letter) => namesIn(state.rules).has(letter));
-
-/** A new cell takes no letter by which it would come under the rule of another. */
-function freeLetter() {
-  const taken = [...letters(), ...missing()];
-  return ALPHABET.find((letter) => !taken.includes(letter));
-}
-
-/**
- * Takes cells away, or adds one. While a rule or a given names any cell, all keep their letters.
- * @param {number[]} next Their places, in reading order.
- * @param {Partial<typeof state>} [more] What changes in the same step.
- */
-function setCells(next, more = {}) {
-  const gone = cells().filter((place) => !next.includes(place)).map(name);
-  const puzzle_given = withoutGiven(state.puzzle_given, gone);
-  const inOrder = ALPHABET.slice(0, next.length).join("");
-  const kept = next.map((place) => name(place) || freeLetter()).join("");
-  const inRules = namesIn(state.rules);
-  const isNamed = puzzle_given !== "" || ALPHABET.some((letter) => inRules.has(letter));
-  const carried = (/** @type {string} */ values) => packed(next.map((place) => unpacked(values)[cells().indexOf(place)]));
-  change({
-    ...REDRAWN,
-    cells: next.join("."),
-    names: isNamed && kept !== inOrder ? kept : "",
-    removed: [...missing(), ...gone.filter((letter) => inRules.has(letter))].join(""),
-    lines: written(lines().map((line) => line.filter((place) => next.includes(place))).filter((line) => line.length > 0)),
-    joining: "",
-    puzzle_given,
-    entries: carried(state.entries),
-    marks: carried(state.marks),
-    ...more,
-  });
-}
-
-/** @param {number} place */
-function press(place) {
-  const joining = onCells(state.joining);
-  if (state.tool === "join") {
-    if (joining.length > 1 && place === joining[0]) finishLine();
-    else if (name(place)) change({ joining: toggled(joining, place).join(".") });
-  } else if (name(place) || freeLetter()) {
-    setCells(toggled(cells(), place).sort((a, b) => a - b));
+/** @param {string} list */
+function cellsOf(list) {
+  const cells = new Map();
+  for (const [, name, x, y] of list.matchAll(/(?:^|;)([A-Za-z]{1,2}) (\d{1,4}) (\d{1,4})(?=;|$)/g)) {
+    cells.set(name, { name, at: [Number(x), Number(y)] });
   }
-}
-
-const strokes = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-const dots = Array.from({ length: COLUMNS * ROWS }, (_, place) =>
-  make("button", {
-    tabIndex: place ? -1 : 0,
-    onclick: () => press(place),
-    onfocus: () => dots.forEach((dot, other) => (dot.tabIndex = other === place ? 0 : -1)),
-    onkeydown(event) {
-      const [across, down] = ARROWS[event.key] ?? [0, 0];
-      if (across || down) event.preventDefault();
-      if (column(place) + across >= 0 && column(place) + across < COLUMNS) dots[place + across + down * COLUMNS]?.focus();
-    },
-  }),
-);
-
-/**
- * A step of a line from one cell to the next. It arches over any cell between them that is not in the line.
- * @param {number} from
- * @param {number} to
- * @param {number[]} line
- */
-function step(from, to, line) {
-  const [dx, dy] = [column(to) - column(from), row(to) - row(from)];
-  const length = Math.hypot(dx, dy);
-  const isInTheWay = (/** @type {number} */ place) => {
-    const [x, y] = [column(place) - column(from), row(place) - row(from)];
-    const along = (x * dx + y * dy) / length;
-    return !line.includes(place) && along > 0 && along < length && Math.abs(x * dy - y * dx) / length < CELL_RADIUS;
-  };
-  if (!cells().some(isInTheWay)) return `L${column(to)} ${row(to)}`;
-  const [across, down] = [(dy / length) * ARCH, (-dx / length) * ARCH];
-  return `l${across + dx / length / 2} ${down + dy / length / 2}l${dx - dx / length} ${dy - dy / length}L${column(to)} ${row(to)}`;
+  return /** @type {Cell[]} */ ([...cells.values()].slice(0, MOST_CELLS));
 }
 
 /**
- * @param {number[]} line
- * @param {string} kind
+ * @param {Puzzle} puzzle
+ * @returns {Drawing}
  */
-function stroke(line, kind) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", "path");
-  const steps = line.map((place, index) => (index ? step(line[index - 1], place, line) : `M${column(place)} ${row(place)}`));
-  element.setAttribute("d", steps.join(""));
-  element.setAttribute("class", kind);
-  return element;
+export function drawingOf(puzzle) {
+  const lines = puzzle.lines.split(";").filter(Boolean).map((line) => {
+    const [members, total = ""] = line.split(" = ");
+    return { names: [...new Set(members.match(/[A-Za-z]+/g))], total, isGroup: members.startsWith("(") };
+  });
+  return { cells: cellsOf(puzzle.cells), removed: cellsOf(puzzle.removed), lines };
 }
 
-export function showDrawing() {
-  const joining = onCells(state.joining);
-  dots.forEach((dot, place) => {
-    const where = `row ${Math.floor(place / COLUMNS) + 1}, column ${(place % COLUMNS) + 1}`;
-    dot.textContent = name(place);
-    dot.ariaLabel = name(place) ? `Cell ${name(place)}, ${where}` : `Empty, ${where}`;
-    dot.ariaPressed = String(state.tool === "join" ? joining.includes(place) : name(place) !== "");
-    dot.classList.remove("lit");
-    dot.classList.toggle("chosen", joining.includes(place));
-  });
-  strokes.replaceChildren(...lines().map((line) => stroke(line, "")), stroke(joining, "chosen"));
-  const chips = lines().map((line, index) => {
-    const onclick = () => {
-      change({ ...REDRAWN, lines: written(lines().filter((_, other) => other !== index)) });
-      byId("finish-line").focus();
-    };
-    const names = line.map(name).join(" ");
-    const light = (/** @type {boolean} */ isLit) => () => line.forEach((place) => dots[place].classList.toggle("lit", isLit));
-    const lighting = { onpointerenter: light(true), onfocus: light(true), onpointerleave: light(false), onblur: light(false) };
-    return make("button", { ariaLabel: `Remove line ${names}`, onclick, ...lighting }, `${names} ✕`);
-  });
-  byId("drawn-lines").replaceChildren(...chips);
-  byId("draw-help").textContent =
-    state.tool === "join"
-      ? "Press the cells of one line in turn, then its first cell again or Finish line."
-      : `Press a dot to place a cell, or a cell to take it away. There is room for ${ALPHABET.length}.`;
-  const warning = `A rule names ${LIST.format(missing())}, which you took away. Change the rule, or press Undo.`;
-  byId("draw-warning").textContent = missing().length > 0 ? warning : "";
-  enable("finish-line", joining.length > 0);
-  enable("straight", cells().length > 2);
+/** @param {Drawing} drawing */
+export function written({ cells, removed, lines }) {
+  const list = (/** @type {Cell[]} */ some) => some.map(({ name, at }) => `${name} ${at.join(" ")}`).join(";");
+  const spelled = (/** @type {Line} */ { names, total, isGroup }) =>
+    (isGroup ? `(${names.join(" ")})` : names.join(" ")) + (total ? ` = ${total.replace(/[;=]/g, "")}` : "");
+  return { cells: list(cells), removed: list(removed), lines: lines.map(spelled).join(";") };
 }
 
-strokes.setAttribute("viewBox", `-0.5 -0.5 ${COLUMNS} ${ROWS}`);
-strokes.ariaHidden = "true";
-byId("canvas").style.setProperty("--columns", String(COLUMNS));
-byId("canvas").append(strokes, ...dots);
-onPress("finish-line", finishLine);
-onPress("wipe", () => setCells([], { tool: "place" }));
+/**
+ * The cells of a line that are there.
+ * @param {Drawing} drawing
+ * @param {string[]} names
+ */
+export const present = ({ cells }, names) => names.flatMap((name) => cells.filter((cell) => cell.name === name));
+
+/**
+ * The names in the rules and the fields of groups, divided as the library does: `2A` has the name A, and `A2` has not.
+ * @param {Puzzle} puzzle
+ */
+const namesInRules = ({ rules, families, distinct }) => new Set(`${rules} ${families} ${distinct}`.match(/\p{Alphabetic}[\p{Alphabetic}\d_]*/gu));
+
+/**
+ * Whether anything speaks of a cell.
+ * @param {Puzzle} puzzle
+ */
+function spokenOf(puzzle) {
+  const valued = [puzzle.puzzle_given, puzzle.entries, puzzle.marks].flatMap((list) => [...byCell(list).keys()]);
+  return new Set([...namesInRules(puzzle), ...valued, ...drawingOf(puzzle).lines.flatMap((line) => line.names)]);
+}
+
+/**
+ * Adds cells. One that is within `near` of a removed cell is that cell again; any other gets a name that nothing has.
+ * @param {Puzzle} puzzle
+ * @param {Point[]} points
+ * @param {number} near
+ */
+export function withCells(puzzle, points, near) {
+  const [drawing, taken] = [drawingOf(puzzle), spokenOf(puzzle)];
+  for (const at of points) {
+    const back = drawing.removed.find((cell) => Math.hypot(cell.at[0] - at[0], cell.at[1] - at[1]) <= near);
+    const isFree = (/** @type {string} */ name) => !taken.has(name) && ![...drawing.cells, ...drawing.removed].some((cell) => cell.name === name);
+    const name = back?.name ?? NAMES.find(isFree);
+    if (name && drawing.cells.length < MOST_CELLS) drawing.cells.push({ name, at });
+    drawing.removed = drawing.removed.filter((cell) => cell !== back);
+  }
+  return written(drawing);
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {string} name
+ */
+export function withoutCell(puzzle, name) {
+  const [drawing, named] = [drawingOf(puzzle), spokenOf(puzzle)];
+  const removed = [...drawing.removed, ...present(drawing, [name])].filter((cell) => named.has(cell.name));
+  return written({ ...drawing, removed, cells: drawing.cells.filter((cell) => cell.name !== name) });
+}
+
+/**
+ * Adds lines that are not there yet. With `absorbs`, a line that is a part of a new one grows into that.
+ * @param {Drawing} drawing
+ * @param {string[][]} found
+ * @param {{ isGroup: boolean, absorbs?: boolean }} kind
+ */
+export function withLines(drawing, found, { isGroup, absorbs = false }) {
+  let lines = drawing.lines;
+  for (const names of found) {
+    const within = lines.filter((line) => present(drawing, line.names).every((cell) => names.includes(cell.name)));
+    if (within.some((line) => present(drawing, line.names).length === names.length)) continue;
+    const parts = within.filter((line) => absorbs && !line.isGroup && present(drawing, line.names).length > 1);
+    lines = [...lines.filter((line) => !parts.includes(line)), { names, total: parts.length === 1 ? parts[0].total : "", isGroup }];
+  }
+  return written({ ...drawing, lines });
+}
+
+/**
+ * @param {Drawing} drawing
+ * @param {Line} line
+ */
+export const called = (drawing, line) => `${line.isGroup ? "group" : "line"} ${present(drawing, line.names).map((cell) => cell.name).join(" ")}`;
+
+/**
+ * Why the drawing is no puzzle, if it is not.
+ * @param {Puzzle} puzzle
+ */
+export function faultOf(puzzle) {
+  const drawing = drawingOf(puzzle);
+  const missing = drawing.removed.map((cell) => cell.name).filter((name) => namesInRules(puzzle).has(name));
+  if (missing.length > 0) return `A rule names ${LIST.format(missing)}, which you took away. Put it back, or change the rule.`;
+  const odd = drawing.lines.find((line) => !TOTAL.test(line.total.trim()) && present(drawing, line.names).length > 0);
+  return odd && `The total of the ${called(drawing, odd)} is “${odd.total}”. Write a number, or ? to have one chosen.`;
+}
+
+/**
+ * The cells that are in no line and no rule, once there are lines.
+ * @param {Puzzle} puzzle
+ */
+export function looseCells(puzzle) {
+  const { cells, lines } = drawingOf(puzzle);
+  const bound = new Set([...namesInRules(puzzle), ...lines.flatMap((line) => line.names)]);
+  return lines.length === 0 || puzzle.families.trim() ? [] : cells.map((cell) => cell.name).filter((name) => !bound.has(name));
+}
+
+/**
+ * What is probably not meant.
+ * @param {Puzzle} puzzle
+ */
+export function doubtsOf(puzzle) {
+  const [drawing, loose] = [drawingOf(puzzle), looseCells(puzzle)];
+  const short = drawing.lines.filter((line) => present(drawing, line.names).length === 1 && !line.total);
+  return [
+    ...(loose.length > 0 ? [`${LIST.format(loose)} ${loose.length > 1 ? "are" : "is"} on no line yet.`] : []),
+    ...short.map((line) => `The ${called(drawing, line)} has only one cell.`),
+  ];
+}

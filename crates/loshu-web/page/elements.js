@@ -18,6 +18,37 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function makeShape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export const button = (label, onclick) => make("button", { onclick }, label);
+
+/**
+ * Fills an element, unless it says the same already: a screen reader speaks each change.
+ * @param {string} id
+ * @param {(Node | string)[]} children
+ */
+export function fill(id, ...children) {
+  const words = children.map((child) => (child instanceof Node ? child.textContent : child)).join("");
+  if (words !== byId(id).textContent) byId(id).replaceChildren(...children);
+}
+
+/** Words in a row, with "and" before the last. */
+export const LIST = new Intl.ListFormat("en-GB");
+
+/**
  * Greys a button out. Unlike `disabled`, this lets it keep the keyboard's focus.
  * @param {string} id
  * @param {boolean} isEnabled

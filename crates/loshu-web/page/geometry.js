@@ -1,15 +1,14 @@
 // Where things stand on the board, in the width of a cell.
 
-/** @typedef {[number, number]} Point */
-
 /** The room round the figure for what its lines need, and how far from a cell's centre that stands. */
 export const MARGIN = 0.4;
-const REACH = 0.68;
-/** A badge this far from everything is in nothing's way. */
-const CLEAR = 0.5;
-/** A figure that is this much wider than high is stood on end where its cells would be under so many pixels apart. */
-const WIDE = 1.5;
-const TAPPABLE_PIXELS = 40;
+const REACH = 0.72;
+/** A badge this far from everything is in nothing's way, and one that cannot keep the second distance is left out. */
+const [CLEAR, CRAMPED] = [0.5, 0.38];
+/** A square cell reaches this far from its centre. */
+const HALF_SQUARE = 0.6;
+/** Distances that differ by no more than this factor look alike. */
+const NEARLY = 1.1;
 
 /**
  * @param {Point} a
@@ -18,11 +17,21 @@ const TAPPABLE_PIXELS = 40;
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 /**
- * @param {View} view
- * @param {number} pixels The width that the board may take.
+ * An SVG path that joins some points by the shortest tree. Stroked broadly, it makes one patch of them.
+ * @param {Point[]} points
  */
-export function standsOnEnd({ size: [width, height], backdrop }, pixels) {
-  return pixels / (width + 2 * MARGIN) < TAPPABLE_PIXELS && width > WIDE * height && !backdrop.includes("<text");
+export function patch(points) {
+  const [reached, left] = [points.slice(0, 1), points.slice(1)];
+  let path = points.map(([x, y]) => `M${x} ${y}h0`).join("");
+  while (left.length > 0) {
+    const gap = (/** @type {Point} */ point) => Math.min(...reached.map((other) => distance(point, other)));
+    const next = left.reduce((a, b) => (gap(b) < gap(a) ? b : a));
+    // Every pair that is about as near is joined, so that a block has no slit in it.
+    const near = reached.filter((other) => distance(next, other) <= NEARLY * gap(next));
+    path += near.map((other) => `M${other.join(" ")}L${next.join(" ")}`).join("");
+    reached.push(...left.splice(left.indexOf(next), 1));
+  }
+  return path;
 }
 
 /**
@@ -45,17 +54,21 @@ function placesBeside(own) {
 }
 
 /**
- * For each line, the first place beside it that is clear of cells and earlier badges, or else the clearest.
- * @param {Point[]} points
- * @param {number[][]} lines
+ * For each line, the first place beside it that is clear of cells, totals and earlier badges, or else the clearest.
+ * @param {View} view
+ * @returns {(Point | undefined)[]}
  */
-export function badgePlaces(points, lines) {
-  const taken = [...points];
-  for (const line of lines) {
-    const room = (/** @type {Point} */ place) => Math.min(CLEAR, ...taken.map((other) => distance(place, other)));
-    taken.push(placesBeside(line.map((cell) => points[cell])).reduce((a, b) => (room(b) > room(a) ? b : a)));
-  }
-  return taken.slice(points.length);
+export function badgePlaces({ cells, totals_at, lines, tile }) {
+  const taken = [...cells.map((cell) => cell.at), ...totals_at];
+  const isOnCell = (/** @type {Point} */ [x, y]) =>
+    tile === "square" && cells.some(({ at }) => Math.max(Math.abs(at[0] - x), Math.abs(at[1] - y)) < HALF_SQUARE);
+  const room = (/** @type {Point} */ place) => (isOnCell(place) ? 0 : Math.min(CLEAR, ...taken.map((other) => distance(place, other))));
+  return lines.map((line) => {
+    const place = placesBeside(line.cells.map((cell) => cells[cell].at)).reduce((a, b) => (room(b) > room(a) ? b : a));
+    if (room(place) < CRAMPED) return undefined;
+    taken.push(place);
+    return place;
+  });
 }
 
 /**

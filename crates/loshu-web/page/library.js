@@ -3,21 +3,38 @@
 import { byId } from "page/elements.js";
 
 const script = URL.createObjectURL(new Blob([byId("worker").textContent ?? ""], { type: "text/javascript" }));
-const bytes = fetch(`data:application/gzip;base64,${byId("library").textContent}`).then((zipped) =>
-  new Response(zipped.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
-);
+const bytes = new Response(new Blob([fromBase85(byId("library").textContent ?? "")]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+
+/**
+ * Five digits make four bytes, as `loshu-pack` writes them: the characters from `#` up, but for `<`.
+ * @param {string} text
+ */
+function fromBase85(text) {
+  const [first, skipped, highest] = ["#".charCodeAt(0), "<".charCodeAt(0), 84];
+  const words = new DataView(new ArrayBuffer(4 * Math.ceil(text.length / 5)));
+  for (let group = 0; 5 * group < text.length; group++) {
+    let word = 0;
+    for (let at = 5 * group; at < 5 * group + 5; at++) {
+      const code = text.charCodeAt(at);
+      word = 85 * word + (at < text.length ? code - first - Number(code > skipped) : highest);
+    }
+    words.setUint32(4 * group, word);
+  }
+  return words.buffer.slice(0, Math.floor((4 * text.length) / 5));
+}
 
 /** A worker that takes one question at a time. */
 export class Library {
   #searches;
+  /** @type {Promise<Worker> | undefined} */
   #worker;
   /** @type {((answer: undefined) => void) | undefined} */
   #abandon;
 
-  /** @param {{ searches: boolean }} use */
+  /** @param {{ searches: boolean }} use One that searches is started and warmed at once, any other when it is first asked. */
   constructor({ searches }) {
     this.#searches = searches;
-    this.#worker = this.#start();
+    if (searches) this.#worker = this.#start();
   }
 
   async #start() {
@@ -31,7 +48,7 @@ export class Library {
     if (this.#abandon) {
       this.#abandon(undefined);
       this.#abandon = undefined;
-      this.#worker.then((worker) => worker.terminate());
+      this.#worker?.then((worker) => worker.terminate());
       this.#worker = this.#start();
     }
   }
@@ -48,6 +65,7 @@ export class Library {
     this.stop();
     return new Promise((resolve, reject) => {
       this.#abandon = resolve;
+      this.#worker ??= this.#start();
       this.#worker.then((worker) => {
         worker.onmessage = ({ data }) => {
           if (this.#abandon !== resolve) return;

@@ -1,71 +1,58 @@
-// Brings a puzzle in from a file, and takes it away as a link, a file or a print.
+// Takes a puzzle away as a link, a file or a print.
 
-import { ask, askFollowing, request, say } from "page/asking.js";
-import { view } from "page/board.js";
-import { byId, enable, make, onPress } from "page/elements.js";
-import { makeGivens } from "page/entries.js";
-import { NO_GIVENS, NO_SOLUTION, NO_WORK, puzzleLink } from "page/links.js";
-import { seed } from "page/questions.js";
-import { change, changes, state, subject } from "page/state.js";
+import { ask, askFollowing, seed } from "page/asking.js";
+import { byId, make, onPress } from "page/elements.js";
+import { link } from "page/links.js";
+import { NO_PLAY } from "page/puzzle.js";
+import { onBoard, settled } from "page/requests.js";
+import { changes, puzzle, state } from "page/state.js";
+import { say } from "page/voice.js";
 
-/** The whole file goes into the address, and a figure that the page can draw needs far less. */
-const LARGEST_FILE = 2 ** 21;
-
-const chooser = /** @type {HTMLInputElement} */ (byId("file"));
-
-/** @param {boolean} hasPuzzle */
-export function showSharing(hasPuzzle) {
-  for (const id of ["print", "svg", "toml", "copy"]) enable(id, hasPuzzle);
-  enable("make-givens", hasPuzzle && state.entries !== "");
-  enable("remove-givens", Object.keys(NO_GIVENS).some((key) => Reflect.get(state, key)));
-}
-
-async function open() {
-  const file = chooser.files?.[0];
-  if (!file) return;
-  const about = subject();
-  const bytes = [...new Uint8Array(await file.slice(0, LARGEST_FILE + 1).arrayBuffer())];
-  // Otherwise choosing the same file again would be no change.
-  chooser.value = "";
-  if (subject() !== about) return;
-  const read = await ask("open", { name: file.name, bytes });
-  if (!read) return;
-  change({ ...NO_SOLUTION, ...NO_WORK, text: read.text, extension: read.extension, file_notes: read.notes.join(" "), from: "" });
-}
+/** @type {(keyof typeof state)[]} What a print depends on besides the puzzle. */
+const OF_A_PRINT = ["difficulty", "seed", "symmetric", "number", "paper", "sheet_title", "per_page", "name_and_date", "bank", "worked"];
 
 async function copy() {
-  const address = location.href.split("#")[0] + puzzleLink(state);
+  await settled;
+  const address = location.href.split("#")[0] + link(state.source, { ...puzzle(), ...NO_PLAY });
   const field = make("input", { value: address, readOnly: true, onfocus: () => field.select() });
   const isCopied = await navigator.clipboard?.writeText(address).then(() => true, () => false);
   say(make("label", {}, `${isCopied ? "Copied" : "Copy"} this link to the puzzle, without your numbers`, field));
-  field.focus();
+  if (!isCopied) field.focus();
 }
 
 const dropPages = () => byId("pages").replaceChildren();
 
 async function print() {
-  const printed = await askFollowing("print", ["difficulty", "seed", "number", "paper"], () => ({ seed: seed() }));
+  let own = "";
+  const printed = await askFollowing("print", OF_A_PRINT, () => ({ seed: (own = seed()) }));
   if (!printed) return;
-  say(...(printed.caveat ? [printed.caveat] : []));
+  const count = `${printed.pages.length} pages are ready to print, with the key at the back.`;
+  say(count, ...(state.number ? [`The seed ${own} makes them again.`] : []), ...(printed.caveat ? [printed.caveat] : []));
   const images = printed.pages.map((svg) => make("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: "A page" }));
-  byId("pages").replaceChildren(...images);
+  // A page is measured in points, and the browser is to take paper of that size.
+  const [, width, height] = /width="([\d.]+)" height="([\d.]+)"/.exec(printed.pages[0]) ?? [];
+  byId("pages").replaceChildren(make("style", {}, `@page { size: ${width}pt ${height}pt; margin: 0; }`), ...images);
   await Promise.all(images.map((image) => image.decode()));
   if (images[0].isConnected) window.print();
 }
 
 /** @param {"svg" | "toml"} format */
 async function save(format) {
-  const text = await ask(format, request(true));
+  const text = await ask(format, { entries: onBoard() });
   if (text) make("a", { href: URL.createObjectURL(new Blob([text])), download: `puzzle.${format}` }).click();
 }
 
-chooser.addEventListener("change", open);
+/** What the pages that wait to be printed are of. */
+let printedOf = "";
+
 onPress("copy", copy);
 onPress("print", print);
 onPress("svg", () => save("svg"));
 onPress("toml", () => save("toml"));
-onPress("make-givens", () => view && makeGivens(view));
-onPress("remove-givens", () => change({ ...NO_SOLUTION, ...NO_GIVENS }));
 addEventListener("afterprint", dropPages);
 // Not every browser tells when it has printed, and its own Print would then give an earlier puzzle.
-changes.addEventListener("change", dropPages);
+changes.addEventListener("change", () => {
+  const own = JSON.stringify([link(state.source, { ...puzzle(), grade: "", graded: "" }), OF_A_PRINT.map((key) => state[key])]);
+  if (own !== printedOf) dropPages();
+  printedOf = own;
+});

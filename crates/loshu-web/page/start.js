@@ -19,6 +19,6 @@ addEventListener("DOMContentLoaded", () => {
   const help = "Use a current Chrome, Edge, Firefox or Safari, or the loshu command. A strict security mode may turn WebAssembly off.";
   const message = Object.assign(document.createElement("p"), { className: "card", textContent: `${cause} ${help}` });
   message.setAttribute("role", "alert");
-  for (const idle of document.querySelectorAll("main, header .row")) idle.remove();
+  for (const idle of document.querySelectorAll("main, header nav, header .row")) idle.remove();
   document.body.append(message);
 });

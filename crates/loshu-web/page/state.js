@@ -1,134 +1,143 @@
-// All that the page shows, and the lists that Undo and Redo go through. The address follows the state.
+// All that the page shows. Each source holds one puzzle, which owns its settings and the play on it. A change to a
+// puzzle is a step that Undo takes back; a change of view or of an option is none.
 
-import { NO_ENTRIES, NO_GIVENS, NO_SOLUTION, NO_WORK, USUAL, VERSION, link, opened, read, written } from "page/links.js";
+import { identity } from "page/links.js";
+import { BLANK, NO_GRADE, NO_PLAY, hasWork, sets } from "page/puzzle.js";
+import { shelve, shelved } from "page/shelf.js";
 
-/** @typedef {typeof USUAL} State */
+/** @typedef {import("page/puzzle.js").Puzzle} Puzzle */
+/** @typedef {import("page/puzzle.js").Source} Source */
+/** @typedef {{ source: Source, puzzles: Record<Source, Puzzle> }} Work Neither it nor a puzzle is ever changed in place. */
 
-const MOST_UNDONE = 200;
-/** Browsers refuse more than about three changes of the address a second. */
-const MILLISECONDS_AN_ADDRESS = 400;
+const MOST_STEPS = 200;
 
-/** What a page of another version kept is not taken up, since only links are migrated. */
-const STORE = `loshu ${VERSION}`;
-/** The keys that do not change the puzzle, nor what is on the board. */
-const IDLE = { tool: "", joining: "", pencil: "", marks: "", difficulty: "", seed: "", number: "", paper: "" };
+/** The solution on show, with `_` between its values, and which it is of how many. */
+export const NO_SOLUTION = { shown: "", step: "", steps: "" };
+/** What does not outlast a puzzle: the symmetry of its solutions, the line being drawn, and the part of a photo in view. */
+const OF_THE_PUZZLE = { ...NO_SOLUTION, up_to: "none", joining: "", zoom: "" };
+const OF_PRINTS = { number: "", paper: "a4", sheet_title: "", per_page: "", name_and_date: "", bank: "", worked: "" };
+export const OPTIONS = { ...OF_THE_PUZZLE, ...OF_PRINTS, tool: "place", pencil: "", difficulty: "medium", seed: "", symmetric: "" };
 
-/** Changes that take everything off the board. */
-export const NO_PUZZLE = { ...NO_SOLUTION, ...NO_ENTRIES, ...NO_GIVENS };
-
-export const state = { ...USUAL };
+export const state = {
+  ...OPTIONS,
+  view: /** @type {"play" | "bring" | "make"} */ ("play"),
+  source: /** @type {Source} */ ("pick"),
+  puzzles: { pick: { ...BLANK, figure: "hexagram" }, paste: BLANK, draw: BLANK, trace: BLANK },
+  past: /** @type {Work[]} */ ([]),
+  future: /** @type {Work[]} */ ([]),
+  /** What the last step replaced, in words. */
+  notice: "",
+  /** Why a link could not be opened. */
+  refusal: "",
+};
 export const changes = new EventTarget();
 
-/** @type {{ past: State[], future: State[] }} */
-let lists = { past: [], future: [] };
-/** What was last typed into, since a run of typing is undone as one. */
+/** What is being typed into, since a run of typing is one step. */
 let typing = "";
-let isAddressResting = false;
-/** Why the link could not be opened. */
-export let refusal = "";
 
-export const canUndo = () => lists.past.length > 0;
-export const canRedo = () => lists.future.length > 0;
+/** The puzzle at hand. */
+export const puzzle = () => state.puzzles[state.source];
 
-/** The part of the state that an answer is about. */
-export const subject = () => JSON.stringify({ ...state, ...IDLE });
+/**
+ * The puzzle as it was before the typing in `field` began.
+ * @param {string} field
+ */
+export const beforeTyping = (field) => (field === typing ? state.past.at(-1)?.puzzles[state.source] : undefined) ?? puzzle();
 
-function writeAddress() {
-  if (isAddressResting || refusal || location.hash === link(state)) return;
-  history.replaceState(null, "", link(state));
-  isAddressResting = true;
-  setTimeout(() => {
-    isAddressResting = false;
-    writeAddress();
-  }, MILLISECONDS_AN_ADDRESS);
-}
+/** What a solution is a solution of. Space round a text does not count. */
+const solved = () => JSON.stringify([state.source, Object.values({ ...puzzle(), ...NO_GRADE, marks: "" }).map((value) => value.trim())]);
 
-function announce() {
-  writeAddress();
+/** What an answer is about. */
+export const subject = () => JSON.stringify([solved(), state.view, state.shown, state.up_to]);
+
+/**
+ * Changes what is no step.
+ * @param {Partial<typeof state>} some
+ */
+export function set(some) {
+  Object.assign(state, some);
   changes.dispatchEvent(new Event("change"));
 }
 
 /**
- * @param {Partial<State>} some
- * @param {string} [field] What is being typed into, if anything is.
+ * Goes over to other work, and keeps the play of both on the shelf.
+ * @param {Work} work
+ * @param {Partial<typeof state>} more
  */
-export function change(some, field = "") {
-  const before = { ...state };
-  Object.assign(state, some);
-  if (link(state) === link(before) && !refusal) return;
-  if (!field || field !== typing) lists = { past: [...lists.past.slice(-MOST_UNDONE), before], future: [] };
-  [typing, refusal] = [field, ""];
-  announce();
+function moveTo(work, more) {
+  const [before, was, about] = [puzzle(), identity(state.source, puzzle()), solved()];
+  Object.assign(state, work, { notice: "", refusal: "" });
+  const now = identity(state.source, puzzle());
+  // The puzzles that a run of typing passes through are nobody's.
+  if (now === was ? sets(before, NO_PLAY) || sets(puzzle(), NO_PLAY) : !typing && sets(puzzle(), NO_PLAY)) shelve(now, puzzle());
+  set({ ...(solved() !== about && NO_SOLUTION), ...more });
 }
 
 /**
- * Makes a change that is not the user's, and so is no step for Undo.
- * @param {Partial<State>} some
+ * @param {Work} work
+ * @param {string} field What is being typed into, if anything is.
+ * @param {Partial<typeof state>} more
  */
-export function amend(some) {
-  Object.assign(state, some);
-  announce();
+function step(work, field, more) {
+  const isSame = (/** @type {Work | undefined} */ other) => JSON.stringify(other?.puzzles) === JSON.stringify(work.puzzles);
+  if (isSame(state)) return moveTo(work, { ...more, notice: "" });
+  let past = state.past;
+  if (!field || field !== typing) past = [...past.slice(-MOST_STEPS), { source: state.source, puzzles: state.puzzles }];
+  typing = field;
+  // Typing that ends where it began has changed nothing.
+  if (isSame(past.at(-1))) [past, typing, more] = [past.slice(0, -1), "", { ...more, notice: "" }];
+  moveTo(work, { past, future: [], ...more });
 }
 
 /**
- * @param {State[]} from
- * @param {State[]} to
+ * Changes the puzzle at hand.
+ * @param {Partial<Puzzle>} some
+ * @param {{ field?: string } & Partial<typeof state>} [how] What is being typed into, and what else changes.
+ */
+export function change(some, { field = "", ...more } = {}) {
+  step({ source: state.source, puzzles: { ...state.puzzles, [state.source]: { ...puzzle(), ...some } } }, field, more);
+}
+
+/**
+ * Makes a change that is not the user's, and so is no step.
+ * @param {Partial<Puzzle>} some
+ */
+export const amend = (some) => set({ puzzles: { ...state.puzzles, [state.source]: { ...puzzle(), ...some } } });
+
+/**
+ * Puts other puzzles in place, with nothing of those before them. The one of `source` gets back the play that it had.
+ * @param {Source} source
+ * @param {Partial<Record<Source, Puzzle>>} puzzles
+ * @param {{ field?: string } & Partial<typeof state>} [how] The notice is given only if work is lost.
+ */
+export function replace(source, puzzles, { field = "", notice = "The last puzzle is put away, with its numbers and settings.", ...more } = {}) {
+  const [old, next] = [source === state.source ? beforeTyping(field) : state.puzzles[source], puzzles[source] ?? BLANK];
+  const [was, now] = [identity(source, old), identity(source, next)];
+  if (sets(old, NO_PLAY)) shelve(was, old);
+  const [play, isPlayed] = [shelved(now), sets(next, NO_PLAY)];
+  const said = [was !== now && hasWork(old) && notice, play && !isPlayed && "Your numbers from last time are back."];
+  const work = { source, puzzles: { ...state.puzzles, ...puzzles, [source]: isPlayed ? next : { ...next, ...play } } };
+  step(work, field, { ...OF_THE_PUZZLE, ...more, notice: said.filter(Boolean).join(" ") });
+  if (play && isPlayed) change(play, { notice: "Your own numbers are back, in place of those in the link." });
+}
+
+/** @param {Source} source */
+export function switchTo(source) {
+  typing = "";
+  if (source !== state.source) set({ ...OF_THE_PUZZLE, source, notice: "", refusal: "" });
+}
+
+/**
+ * @param {"past" | "future"} from
+ * @param {"past" | "future"} to
  */
 function travel(from, to) {
-  if (from.length === 0) return;
-  to.push({ ...state });
-  Object.assign(state, from.pop());
-  [typing, refusal] = ["", ""];
-  announce();
+  const work = state[from].at(-1);
+  if (!work) return;
+  typing = "";
+  const left = { source: state.source, puzzles: state.puzzles };
+  moveTo(work, { [from]: state[from].slice(0, -1), [to]: [...state[to], left], joining: "", zoom: "" });
 }
 
-export const undo = () => travel(lists.past, lists.future);
-export const redo = () => travel(lists.future, lists.past);
-
-/** @param {string} source The tab to go to. The work on this one is set aside until it is in view again. */
-export function switchTo(source) {
-  const work = read(new URLSearchParams(Reflect.get(state, `aside_${source}`)), NO_WORK);
-  const aside = `aside_${state.source}` in USUAL ? { [`aside_${state.source}`]: String(written(state, NO_WORK)) } : {};
-  change({ ...NO_SOLUTION, ...aside, [`aside_${source}`]: "", source, ...work });
-}
-
-/**
- * @param {string} hash
- * @param {boolean} isFirst Whether the page has just been loaded.
- */
-function openAddress(hash, isFirst) {
-  const own = opened(hash);
-  if (!own) refusal = "error: this link is of a later format version than this page reads";
-  else if (isFirst) Object.assign(state, own);
-  else change(own);
-  announce();
-}
-
-/** Opens the link. After a reload it goes on from where the page was, with its lists. */
-export function start() {
-  // By the time of this event, a write that was waiting may have put the old state back in the address.
-  addEventListener("hashchange", (event) => openAddress(new URL(event.newURL).hash, false));
-  // Where a browser allows no storage, or it is full, only the lists are lost.
-  try {
-    addEventListener("pagehide", () => {
-      try {
-        sessionStorage.setItem(STORE, JSON.stringify({ hash: location.hash, state, lists }));
-      } catch {}
-    });
-    const kept = JSON.parse(sessionStorage.getItem(STORE) ?? "null");
-    // The address may catch up with the state while a reload of the older one is already on its way.
-    const isReload = performance.getEntriesByType("navigation").some((entry) => Reflect.get(entry, "type") === "reload");
-    if (kept && (isReload || kept.hash === location.hash) && opened(location.hash)) {
-      lists = kept.lists;
-      Object.assign(state, kept.state);
-      return announce();
-    }
-  } catch {}
-  openAddress(location.hash, true);
-}
-
-/** @param {string} values */
-export const unpacked = (values) => (values ? values.split("_") : []);
-
-/** @param {(string | undefined)[]} values */
-export const packed = (values) => Array.from(values, (value) => value?.replaceAll("_", "")).join("_").replace(/_+$/, "");
+export const undo = () => travel("past", "future");
+export const redo = () => travel("future", "past");

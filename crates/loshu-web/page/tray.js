@@ -1,72 +1,106 @@
-// The values that are not yet used. One is tapped into the chosen cell, or dragged to any.
+// The values of the pool. One is tapped into the chosen cell, or dragged to any with a mouse. A finger that moves scrolls.
 
-import { cellAt, choose, chosen, view } from "page/board.js";
+import { cellAt, choices, choose, chosen } from "page/board.js";
 import { byId, make, onPress } from "page/elements.js";
-import { enter, pencil } from "page/entries.js";
-import { change, state, unpacked } from "page/state.js";
+import { view } from "page/looking.js";
+import { set, state } from "page/state.js";
+import { refuse, say } from "page/voice.js";
+import { entryOf, givenOf, marksOf, write } from "page/writing.js";
 
 /** A press that moves fewer pixels than this is a tap. */
-const SHORTEST_DRAG = 8;
+export const SHORTEST_DRAG = 8;
+/** So many tiles make a row at most. */
+const LONGEST_ROW = 8;
 
-/**
- * @param {number | undefined} cell
- * @param {string} value Empty to rub out.
- */
-function put(cell, value) {
-  if (cell === undefined || view?.cells[cell]?.given !== null) return;
-  choose(cell);
-  if (state.pencil || (!value && !unpacked(state.entries)[cell])) pencil(cell, value);
-  else enter([[cell, value]]);
+/** A value that was tapped before any cell, and goes into the next one that is chosen. */
+let held = "";
+
+const tiles = () => [...byId("tray").querySelectorAll("button")];
+
+/** @param {string} value */
+function hold(value) {
+  held = value;
+  for (const own of tiles()) own.classList.toggle("held", own.value === value);
 }
 
-/** The chosen cell if it can be written in, or else the first that is empty. */
-function target() {
-  const entries = unpacked(state.entries);
-  return view?.cells[chosen]?.given === null ? chosen : view?.cells.findIndex(({ given }, cell) => given === null && !entries[cell]);
+/**
+ * @param {string} cell
+ * @param {string} value
+ */
+function put(cell, value) {
+  const isPlaying = state.view === "play";
+  const isUsed = !state.shown && view?.tray.some((own) => own.value === value && own.is_used);
+  // A second tap takes a number out again. A mark can always be taken off, and a given is refused for a better reason.
+  if (value === (isPlaying ? entryOf(cell) : givenOf(cell)) && !(isPlaying && state.pencil)) write(cell, "");
+  else if (!isPlaying || !isUsed || givenOf(cell) || (state.pencil && marksOf(cell).includes(value))) write(cell, value);
+  else refuse(`The ${value} is on the board already.`);
+}
+
+/** @param {string} value */
+function tap(value) {
+  if (chosen) return put(chosen, value);
+  hold(held === value ? "" : value);
+  say(...(held ? [`Now choose a cell for the ${value}.`] : []));
 }
 
 /** @param {string} value */
 function tile(value) {
-  /** @type {[number, number] | undefined} */
+  /** @type {Point | undefined} */
   let start;
   let wasDragged = false;
-  const button = make("button", { value }, value);
+  const own = make("button", { value }, value);
   const drop = () => {
     start = undefined;
-    button.style.translate = "";
+    own.style.translate = "";
   };
-  button.addEventListener("pointerdown", (event) => {
-    [start, wasDragged] = [[event.clientX, event.clientY], false];
-    button.setPointerCapture(event.pointerId);
+  own.addEventListener("pointerdown", (event) => {
+    wasDragged = false;
+    if (event.pointerType !== "mouse") return;
+    start = [event.clientX, event.clientY];
+    own.setPointerCapture(event.pointerId);
   });
-  button.addEventListener("pointermove", ({ clientX, clientY }) => {
+  own.addEventListener("pointermove", ({ clientX, clientY }) => {
     if (!start) return;
     const [across, down] = [clientX - start[0], clientY - start[1]];
     wasDragged ||= Math.hypot(across, down) > SHORTEST_DRAG;
-    if (wasDragged) button.style.translate = `${across}px ${down}px`;
+    if (wasDragged) own.style.translate = `${across}px ${down}px`;
   });
-  button.addEventListener("pointerup", (event) => {
+  own.addEventListener("pointerup", (event) => {
     drop();
-    if (wasDragged) put(cellAt(event), value);
+    const cell = wasDragged ? view?.cells[cellAt(event) ?? -1] : undefined;
+    if (!cell) return;
+    hold("");
+    choose(cell.name);
+    put(cell.name, value);
   });
-  button.addEventListener("pointercancel", drop);
+  own.addEventListener("pointercancel", drop);
   // A click from the keyboard has no pointer before it.
-  button.addEventListener("click", ({ detail }) => (wasDragged && detail > 0) || button.ariaDisabled === "true" || put(target(), value));
-  return button;
+  own.addEventListener("click", ({ detail }) => (wasDragged && detail > 0) || tap(value));
+  return own;
 }
 
-/** @param {View} next */
-export function showTray(next) {
-  const tiles = () => [...byId("tray").querySelectorAll("button")];
-  if (tiles().map((own) => own.value).join() !== next.tray.map((own) => own.value).join()) {
-    byId("tray").replaceChildren(...next.tray.map((own) => tile(own.value)));
+/** @param {View | undefined} figure */
+export function showTray(figure) {
+  const tray = figure?.tray ?? [];
+  if (tiles().map((own) => own.value).join() !== tray.map((own) => own.value).join()) {
+    byId("tray").replaceChildren(...tray.map((own) => tile(own.value)));
+    byId("tray").style.setProperty("--row", String(Math.ceil(tray.length / Math.ceil(tray.length / LONGEST_ROW))));
+    hold("");
   }
   // A value that is used keeps its place, so that the others do not move under the finger.
-  tiles().forEach((own, index) => (own.ariaDisabled = String(next.tray[index].is_used)));
-  byId("tray").classList.toggle("pencil", state.pencil !== "");
+  tiles().forEach((own, index) => {
+    own.classList.toggle("used", tray[index].is_used && !state.shown);
+    own.ariaDescription = own.classList.contains("used") ? "used" : null;
+  });
+  byId("tray").classList.toggle("pencil", state.pencil !== "" && state.view === "play");
   byId("pencil").ariaPressed = String(state.pencil !== "");
-  byId("tools").hidden = next.tray.length === 0;
 }
 
-onPress("pencil", () => change({ pencil: state.pencil ? "" : "1" }));
-onPress("erase", () => put(chosen, ""));
+choices.addEventListener("choice", () => {
+  const value = held;
+  hold("");
+  if (value) say();
+  if (value && chosen) put(chosen, value);
+});
+onPress("pencil", () => set({ pencil: state.pencil ? "" : "1" }));
+onPress("erase", () => (chosen ? write(chosen, "") : refuse("Choose the cell to erase first.")));

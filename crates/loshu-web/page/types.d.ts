@@ -1,18 +1,22 @@
 // What the library answers to each question. `src/questions.rs` makes these.
 
 type Exact = number | string;
+type Point = [number, number];
 
 interface View {
   title: string | null;
   instruction: string;
   notes: string[];
-  size: [number, number];
+  size: Point;
   /** SVG of the lines and the empty cells. Its only text is numbers. */
   backdrop: string;
+  tile: "round" | "square" | "brick";
+  /** The cells of each group that the page is to shade. */
+  groups: number[][];
   digits_only: boolean;
-  cells: { name: string; at: [number, number]; given: string | null }[];
+  cells: { name: string; at: Point; given: string | null }[];
   /** Where the backdrop has totals. */
-  totals_at: [number, number][];
+  totals_at: Point[];
   /** The values of the pool, if they are few. */
   tray: { value: string; is_used: boolean }[];
   lines: {
@@ -26,6 +30,35 @@ interface View {
   }[];
   problems: { cells: string[]; text: string }[];
   solved: boolean;
+  /** Some of its totals are yet to be chosen. */
+  is_template: boolean;
+  /** The same for the same puzzle, however it is written. */
+  fingerprint: string;
+}
+
+interface Mark {
+  value: string;
+  is_struck: boolean;
+}
+
+interface Step {
+  text: string;
+  /** The cells that it fills, each with its value. */
+  place: [string, string][];
+  cells: string[];
+  lines: string[][];
+  /** The values that are left for each cell that it or an earlier step has narrowed. */
+  marks: Record<string, Mark[]>;
+}
+
+/** The keys of a puzzle that was made on the figure. */
+interface Made {
+  givens: [string, string][];
+  puzzle_sum: string;
+  puzzle_values: string;
+  puzzle_repeats: string;
+  puzzle_totals?: string;
+  grade?: string;
 }
 
 interface Counted {
@@ -42,22 +75,25 @@ interface Progress {
 }
 
 interface Answers {
-  figures: { example: string; description: string }[];
+  figures: { example: string; description: string; backdrop: string }[];
   view: View;
   open: { text: string; extension: string; notes: string[] };
   solve:
-    | { values: string[]; index: number; total: number | null }
+    | { values: string[]; index: number; total: number | null; is_without_entries?: true }
     | { values: null; reason: string; otherwise: string | null; doubts: string[] };
   count: Counted;
   shard: string;
   merge: Counted;
-  hint: { steps: { text: string; place: Record<string, Exact>; cells: string[]; lines: string[][] }[]; text: string };
+  /** The numbers that must go; or the steps to the next, with one from a solution if they reach none. */
+  hint:
+    | { wrong: string[]; is_certain: boolean }
+    | { steps: Step[]; offer: { cell: string; value: string; is_choice: boolean } | null };
   explain: string;
   older_reading: { size: string; skip_text: string };
-  generate: {
-    keys: { puzzle_given: string; puzzle_sum: string; puzzle_values: string; puzzle_repeats: string; grade: string };
-    seed: string;
-  };
+  generate: Made;
+  thin: Made;
+  givens: [string, string][];
+  grade: { solutions: string[][]; difficulty: string | null; needless: string[] };
   /** The caveat is what the key says if its solution is not known to be the only one. */
   print: { pages: string[]; caveat: string | null };
   svg: string;

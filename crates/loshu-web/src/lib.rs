@@ -2,11 +2,13 @@
 //! nothing and can be ended at any moment. `page/types.d.ts` declares the answers.
 
 mod counts;
+mod hints;
 mod older_links;
 mod printing;
 mod puzzles;
 mod questions;
 mod reporter;
+mod setting;
 mod state;
 mod steps;
 mod words;

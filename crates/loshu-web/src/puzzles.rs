@@ -1,35 +1,36 @@
 //! Makes new puzzles, each with all that its one solution rests on.
 
-use loshu::{Book, Difficulty, Error, Monitor, Puzzle, Result, Symmetry};
+use loshu::{Book, Difficulty, Error, Monitor, Order, Puzzle, Result, Symmetry};
 use serde_json::{Value, json};
 
-use crate::state::{State, chosen, whole};
+use crate::state::{NO_GIVEN, State, set, whole};
 
-fn difficulty(state: &State) -> Result<Difficulty> {
-    match chosen(&state.difficulty)? {
-        Some(Difficulty::Open) => Err(Error::new("this page makes only puzzles that have one solution")
-            .with_advice("choose another <difficulty>")),
-        chosen => Ok(chosen.unwrap_or(Difficulty::Medium)),
-    }
-}
-
-fn seed(state: &State) -> Result<u64> {
+pub fn seed(state: &State) -> Result<u64> {
     Ok(whole(&state.seed, "the seed")?.unwrap_or(0))
 }
 
-pub fn book(state: &State, number: usize, monitor: &dyn Monitor) -> Result<Book> {
-    let figure = state.figure()?;
-    figure.search().monitor(monitor).up_to(Symmetry::visible_in(&figure)).generate(
-        difficulty(state)?,
-        number,
-        seed(state)?,
-    )
+/// The grade or the range of grades that is asked for.
+pub fn order(state: &State) -> Result<Order> {
+    let order = set(&state.difficulty).map_or(Ok(Order::new(Difficulty::Medium)), Order::graded)?;
+    if order.is_open() {
+        return Err(Error::new("this page makes only puzzles that have one solution")
+            .with_advice("choose another <difficulty>"));
+    }
+    Ok(order.seed(seed(state)?).symmetric(set(&state.symmetric).is_some()))
 }
 
-/// The state whose puzzle is `made`, with the common total `sum`.
-fn holding(state: &State, made: &Puzzle, sum: String) -> Result<State> {
+pub fn book(figure: &Puzzle, order: &Order, monitor: &dyn Monitor) -> Result<Book> {
+    figure.search().monitor(monitor).up_to(Symmetry::visible_in(figure)).make(order)
+}
+
+/// The keys of the page's state that make `made` of its figure, whose common total is `sum`.
+pub fn keys_of(state: &State, made: &Puzzle, sum: Option<String>) -> Result<Value> {
     let mut next = state.clone();
-    (next.puzzle_given, next.puzzle_sum) = (made.page_givens(), sum);
+    let givens = made.cells().iter().zip(made.page_givens());
+    // What took a given of the figure away stays, unless the cell has a new one.
+    next.givens.retain(|(_, value)| value == NO_GIVEN);
+    next.givens.extend(givens.filter_map(|(cell, given)| Some((cell.clone(), given?))));
+    next.puzzle_sum = sum.unwrap_or_default();
     (next.puzzle_values, next.puzzle_repeats) = Default::default();
     // A pool without end was cut off, and one that a reader guesses depends on the givens.
     let pool = made.page_pool();
@@ -38,22 +39,22 @@ fn holding(state: &State, made: &Puzzle, sum: String) -> Result<State> {
         next.puzzle_values = values;
         next.puzzle_repeats = if repeats { "1" } else { "" }.to_owned();
     }
-    Ok(next)
-}
-
-/// One puzzle, as the keys of the page's state that hold it.
-pub fn generate(state: &State, monitor: &dyn Monitor) -> Result<Value> {
-    let book = book(state, 1, monitor)?;
-    let exercise = &book.exercises()[0];
-    let made = book.page_puzzle(exercise);
-    let sum = exercise.solution.sum.as_ref().map(|sum| made.page_number(sum));
-    let next = holding(state, &made, sum.unwrap_or_default())?;
-    let keys = json!({
-        "puzzle_given": next.puzzle_given,
+    Ok(json!({
+        "givens": next.givens,
         "puzzle_sum": next.puzzle_sum,
         "puzzle_values": next.puzzle_values,
         "puzzle_repeats": next.puzzle_repeats,
-        "grade": difficulty(state)?.to_string(),
-    });
-    Ok(json!({"keys": keys, "seed": seed(state)?.to_string()}))
+    }))
+}
+
+/// One new puzzle on the figure.
+pub fn generate(state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    let book = book(&state.figure()?, &order(state)?.number(1), monitor)?;
+    let exercise = &book.exercises()[0];
+    let made = book.puzzle(exercise);
+    let totals: Vec<_> = exercise.totals.iter().map(ToString::to_string).collect();
+    let mut keys = keys_of(state, &made, exercise.solution.sum.as_ref().map(|sum| made.page_number(sum)))?;
+    keys["puzzle_totals"] = totals.join(" ").into();
+    keys["grade"] = exercise.difficulty.to_string().into();
+    Ok(keys)
 }

@@ -1,6 +1,6 @@
 //! Finds the solution with a given number, so that the page can step through them and keep nothing.
 
-use loshu::{Answer, Monitor, Result, Search, Solution};
+use loshu::{Answer, Monitor, Puzzle, Result, Search, Solution};
 use serde_json::{Value, json};
 
 use crate::reporter::Limited;
@@ -35,11 +35,21 @@ fn first(search: &Search, wanted: usize, seeks_best: bool) -> Result<(Vec<Soluti
     Ok((some, is_all))
 }
 
-pub fn solution(state: &State, monitor: &dyn Monitor) -> Result<Value> {
-    let puzzle = state.filled()?;
-    let search = state.search(&puzzle, monitor)?.with_worded_aim();
+/// Whether `solution` is the only one, if that is found out within so many looks at the monitor.
+pub fn is_only(puzzle: &Puzzle, solution: &Solution, looks: usize) -> Option<bool> {
+    let (brief, mut has_others) = (Limited::new(looks), false);
+    let outcome = puzzle.search().monitor(&brief).sorted(false).limit(2).list(|found| {
+        has_others = found != *solution;
+        !has_others
+    });
+    let is_complete = outcome.is_ok_and(|outcome| outcome.is_complete());
+    (has_others || is_complete).then_some(!has_others)
+}
+
+fn numbered(state: &State, puzzle: &Puzzle, monitor: &dyn Monitor) -> Result<Value> {
+    let search = state.search(puzzle, monitor)?.with_worded_aim();
     search.validate()?;
-    let (solutions, is_all) = first(&search, state.index.saturating_add(1), loshu::front::seeks_best(&puzzle))?;
+    let (solutions, is_all) = first(&search, state.index.saturating_add(1), loshu::front::seeks_best(puzzle))?;
     let index = state.index.min(solutions.len().saturating_sub(1));
     let Some(solution) = solutions.get(index) else {
         let outcome = search.limit(1).list(|_| false)?;
@@ -49,4 +59,16 @@ pub fn solution(state: &State, monitor: &dyn Monitor) -> Result<Value> {
     };
     let values: Vec<_> = solution.values.iter().map(|value| puzzle.page_number(value)).collect();
     Ok(json!({"values": values, "index": index, "total": is_all.then_some(solutions.len())}))
+}
+
+/// A solution with the player's numbers or, if there is none, without them.
+pub fn solution(state: &State, monitor: &dyn Monitor) -> Result<Value> {
+    let puzzle = state.puzzle()?;
+    let entries = state.numbers(&puzzle)?;
+    let mut answer = numbered(state, &puzzle.page_filled(&entries), monitor)?;
+    if answer["values"].is_null() && entries.iter().any(Option::is_some) {
+        answer = numbered(state, &puzzle, monitor)?;
+        answer["is_without_entries"] = true.into();
+    }
+    Ok(answer)
 }

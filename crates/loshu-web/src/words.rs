@@ -28,6 +28,9 @@ fn label(option: &str) -> String {
         "repeats" => "values may repeat".to_owned(),
         "up_to" => "symmetry".to_owned(),
         "number" => "on the sheet".to_owned(),
+        "generate" => "new puzzle".to_owned(),
+        "bank" => "numbers to cross out".to_owned(),
+        "symmetric" => "symmetric givens".to_owned(),
         "figures" => "pick".to_owned(),
         _ => option.replace('_', " "),
     };

@@ -6,12 +6,16 @@ import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
+import { controls } from "./controls.js";
 
 export const PAGE = new URL("../../../target/web/loshu.html", import.meta.url).href;
 export const LOSHU = process.env.LOSHU ?? fileURLToPath(new URL("../../../target/debug/loshu", import.meta.url));
 export const IS_FIREFOX = process.env.BROWSER === "firefox";
-export const DESKTOP = { viewport: { width: 1280, height: 900 } };
-export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
+export const LAPTOP = { viewport: { width: 1366, height: 650 } };
+export const PHONE = { viewport: { width: 360, height: 660 }, colorScheme: "dark", hasTouch: true };
+export const SIZES = Object.entries({ laptop: LAPTOP, phone: PHONE });
+
+export const link = (keys) => `#${new URLSearchParams({ v: "4", ...keys })}`;
 
 const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
 
@@ -25,30 +29,17 @@ export function launch() {
 export async function pageTests() {
   const browser = await launch();
   after(() => browser.close());
-  return (name, hash, body, options = DESKTOP) =>
+  return (name, hash, body, options = LAPTOP) =>
     test(name, async () => {
-      const context = await browser.newContext(options);
-      const [page, faults] = [await context.newPage(), []];
+      const [context, faults] = [await browser.newContext(options), []];
+      const page = await context.newPage();
       page.setDefaultTimeout(20_000);
       page.on("pageerror", (error) => faults.push(error));
       page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
       page.on("request", (request) => /^(file|data|blob):/.test(request.url()) || faults.push(request.url()));
       await page.goto(PAGE + hash);
-      await page.getByText("Loading…").waitFor({ state: "hidden" });
-      const values = () => page.locator(".cell input").evaluateAll((fields) => fields.map((field) => field.value));
-      await body(page, {
-        press: (label) => page.getByRole("button", { name: label, exact: true }).click(),
-        cell: (label) => page.getByRole("textbox", { name: `Cell ${label}`, exact: true }),
-        sees: (text) => page.getByText(text).first().waitFor(),
-        values,
-        holds: (wanted) =>
-          page.waitForFunction((own) => [...document.querySelectorAll(".cell input")].map((it) => it.value || "_").join(" ") === own, wanted),
-        counts: async () => {
-          await page.getByRole("button", { name: "Count" }).click();
-          await page.locator("td").first().waitFor();
-          return page.locator("td").allTextContents();
-        },
-      }).finally(() => context.close());
+      await page.locator("body[aria-busy=false]").waitFor();
+      await body(page, controls(page, options)).finally(() => context.close());
       assert.deepEqual(faults, []);
     });
 }

@@ -1,21 +1,24 @@
 //! What the web page shows of a puzzle that is being filled in. It is no part of the public API.
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::sheets::{blank_panel, known_sum};
 use super::task::Instruction;
 use crate::advice::Dialect;
 use crate::api::solve::Outcome;
 use crate::count::checkpoint::Checkpoint;
+use crate::deduce::board::{Board, listed};
 use crate::draw::Sheet;
-use crate::draw::scene::Scene;
-use crate::make::{Book, Exercise};
+use crate::draw::scene::{Scene, Tile};
+use crate::make::BookPlan;
 use crate::number::Number;
-use crate::puzzle::verify::Entries;
+use crate::puzzle::verify::{self, Entries};
 use crate::puzzle::{Line, Puzzle};
+use crate::reason::Hints;
 use crate::reason::progress::{LineProgress, progress};
 use crate::solution::Solution;
+use crate::symmetry::Symmetry;
 
 /// A longer pool has no tray.
 const LARGEST_TRAY: usize = 64;
@@ -45,20 +48,71 @@ impl Checkpoint {
     }
 }
 
+/// Takes away the strokes of the lines that are `groups`, and gives the cells of those, which the page shades instead.
+/// Only round cells are joined by strokes; a grid has its own ways to show a group.
+fn shaded_groups(puzzle: &Puzzle, scene: &mut Scene, groups: &[Vec<String>]) -> Vec<Vec<usize>> {
+    let is_group = |line: &Line| {
+        let names = line.cells.cells().map(|cell| puzzle.name(cell)).sorted().collect_vec();
+        groups.iter().any(|group| group.iter().sorted().eq(&names))
+    };
+    if scene.tile != Tile::Circle || scene.strokes.len() != puzzle.lines.len() || !puzzle.lines.iter().any(is_group) {
+        return Vec::new();
+    }
+    let mut shaded = Vec::new();
+    for (line, stroke) in puzzle.lines.iter().zip(std::mem::take(&mut scene.strokes)) {
+        if is_group(line) {
+            shaded.push(line.cells.cells().map(|cell| cell.index()).collect());
+            scene.line_names.insert((1, "shaded group".to_owned()));
+        } else {
+            scene.strokes.push(stroke);
+            scene.line_names.insert((0, "line".to_owned()));
+        }
+    }
+    scene.is_tangled &= scene.strokes.iter().any(|stroke| !stroke.is_straight);
+    shaded
+}
+
 #[doc(hidden)]
-impl Book {
-    /// The figure with the givens of `exercise`, and the pool in which that has one solution.
-    pub fn page_puzzle(&self, exercise: &Exercise) -> Puzzle {
-        self.analysis.puzzle.with_entries(&exercise.given)
+impl BookPlan {
+    /// The same plan with `figure` in each section. A figure that was written out as a file would lose its wording.
+    #[must_use]
+    pub fn page_on(mut self, figure: &Puzzle) -> Self {
+        for section in &mut self.sections {
+            (section.puzzle, section.up_to) = (figure.clone(), Symmetry::visible_in(figure));
+        }
+        self
+    }
+}
+
+#[doc(hidden)]
+impl Hints {
+    /// For each step, the cells that it or an earlier one has narrowed: the values that they had left before it, and
+    /// those that it strikes out.
+    pub fn page_marks(&self) -> Vec<Value> {
+        let (puzzle, values) = (&self.puzzle, listed(&self.puzzle));
+        let (start, mut narrowed, mut all) = (Board::new(puzzle, &values), Vec::new(), Vec::new());
+        for (board, step) in start.before_each(&self.steps) {
+            narrowed.extend(step.conclusion.ruled_out().iter().map(|(cell, _)| *cell));
+            let mut marks = Map::new();
+            for &cell in narrowed.iter().filter(|&&cell| cell < board.sum() && board.is_open(cell)) {
+                let mark =
+                    |value| json!({"value": puzzle.spell(value), "is_struck": step.conclusion.excludes(cell, value)});
+                marks.insert(puzzle.cells[cell].clone(), board.candidates(cell).map(mark).collect());
+            }
+            all.push(marks.into());
+        }
+        all
     }
 }
 
 #[doc(hidden)]
 impl Puzzle {
-    /// The figure, the totals of its lines and what clashes, with the givens and `entries` in its cells.
-    pub fn page_view(&self, entries: &Entries) -> Value {
-        let (analysis, progress) = (self.search().analysis, progress(self, entries));
-        let scene = Scene::new(&analysis);
+    /// The figure, the totals of its lines and what clashes, with the givens and `entries` in its cells. `groups` has
+    /// the cells of those lines that were drawn as regions.
+    pub fn page_view(&self, entries: &Entries, groups: &[Vec<String>]) -> Value {
+        let (analysis, known) = (self.search().analysis, self.without_open_totals());
+        let (mut scene, progress) = (Scene::new(&analysis), progress(&known, entries));
+        let shaded = shaded_groups(self, &mut scene, groups);
         let cells = self.cell_ids().zip(&scene.points).map(|(cell, point)| {
             let given = self.given_value(cell).map(|given| self.spell(given));
             json!({"name": self.name(cell), "at": point[..2], "given": given})
@@ -77,21 +131,54 @@ impl Puzzle {
             "notes": self.notes(),
             "size": scene.size,
             "backdrop": scene.backdrop(self),
+            "tile": match scene.tile {
+                Tile::Square => "square",
+                Tile::Brick => "brick",
+                Tile::Hexagon | Tile::Circle | Tile::Region => "round",
+            },
+            "groups": shaded,
             "digits_only": is_counting,
             "cells": cells.collect_vec(),
-            "lines": self.lines.iter().zip(&progress.lines).map(|(line, own)| line_view(self, line, own)).collect_vec(),
+            "lines": known.lines.iter().zip(&progress.lines).map(|(line, own)| line_view(self, line, own)).collect_vec(),
             "problems": progress.problems.iter().map(|problem| problem.json()).collect_vec(),
-            "solved": progress.is_solved,
+            "is_template": self.is_template(),
+            "solved": progress.is_solved && !self.is_template(),
         })
     }
 
-    /// Fails for a template, whose totals the page has no place for.
-    pub fn page_require_totals(&self) -> crate::Result<()> {
-        self.require_totals()
-            .map_err(|error| error.with_help("write a number for the `?`; `loshu generate` chooses them"))
+    /// A template asks nothing yet of the lines whose totals are to be chosen.
+    fn without_open_totals(&self) -> Self {
+        let mut puzzle = self.clone();
+        puzzle.lines.retain(|line| !line.is_clue);
+        puzzle
+    }
+
+    /// What clashes among the givens and `entries`.
+    pub fn page_problems(&self, entries: &Entries) -> Vec<String> {
+        let puzzle = self.without_open_totals();
+        let filled =
+            self.cell_ids().zip(entries).map(|(cell, entry)| entry.as_ref().or(self.given_value(cell)).cloned());
+        verify::problems(&puzzle, &filled.collect_vec()).into_iter().map(|problem| problem.text).collect()
+    }
+
+    /// The puzzle that a template is with `totals`, if there is one for each of its lines.
+    #[must_use]
+    pub fn page_with_totals(self, totals: &[Number]) -> Self {
+        if totals.len() == self.lines.len() { self.with_totals(totals) } else { self }
+    }
+
+    /// Whether its lines share a total, which may be `sum`.
+    pub fn page_allows_sum(&self, sum: &Number) -> bool {
+        self.sums().is_some_and(|sums| sums.contains(sum))
+    }
+
+    /// Whether its pool has an end.
+    pub fn page_has_finite_pool(&self) -> bool {
+        self.pool.is_finite()
     }
 
     /// The same puzzle with `entries` given.
+    #[must_use]
     pub fn page_filled(&self, entries: &Entries) -> Self {
         self.with_entries(entries)
     }
@@ -118,15 +205,26 @@ impl Puzzle {
         (self.spell_values(&self.pool), self.repeats)
     }
 
-    /// All that is given, choices too, as `given` takes it.
-    pub fn page_givens(&self) -> String {
-        let given = self.cells.iter().zip(&self.given);
-        given.filter_map(|(cell, given)| Some(format!("{cell}={}", self.spell_values(given.as_ref()?)))).join(",")
+    /// What each cell is given, choices too, as `given` takes it.
+    pub fn page_givens(&self) -> Vec<Option<String>> {
+        self.given.iter().map(|given| Some(self.spell_values(given.as_ref()?))).collect()
     }
 
     /// The puzzle to fill in, with `solution` as its key. A `caveat` says that it may not be the only one.
-    pub fn page_worksheet(&self, solution: &Solution, caveat: Option<&str>) -> Sheet {
+    pub fn page_worksheet(
+        &self,
+        solution: &Solution,
+        caveat: Option<&str>,
+        title: Option<&str>,
+        is_for_pupil: bool,
+    ) -> Sheet {
         let mut sheet = self.sheet(&[]);
+        if let Some(title) = title {
+            sheet.sections[0].title = crate::error::printable(title);
+        }
+        if is_for_pupil {
+            sheet.blanks = vec!["Name".to_owned(), "Date".to_owned()];
+        }
         let panel = &mut sheet.sections[0].panels[0];
         panel.labels = blank_panel(self, panel.scene.clone()).labels;
         let key = sheet.sections[0].key(self.sheet(std::slice::from_ref(solution)).sections.remove(0).panels);

@@ -1,0 +1,89 @@
+// The surface of the editor: a grid of dots for a drawing, or a photo for a tracing, and the strokes on it.
+
+import { GROUP_COLOURS } from "page/board.js";
+import { present } from "page/drawing.js";
+import { stepOf } from "page/drawn-file.js";
+import { makeShape } from "page/elements.js";
+import { distance, patch } from "page/geometry.js";
+import { PHOTO_SIDE, photoOf } from "page/photo.js";
+import { puzzle, state } from "page/state.js";
+
+/** @typedef {import("page/drawing.js").Drawing} Drawing */
+/** @typedef {{ corner: Point, size: Point, step: number }} Surface The part in view, and the room that a cell has. */
+
+export const [COLUMNS, ROWS] = [11, 9];
+/** The room of a traced cell, in parts of the photo's longer side: at least, and at most. */
+const [LEAST_STEP, MOST_STEP] = [0.03 * PHOTO_SIDE, 0.13 * PHOTO_SIDE];
+/** In steps: the size of a cell, how far a line keeps from the centre of one not in it, and where a total stands. */
+const [CELL_RADIUS, ARCH, TOTAL_REACH] = [0.4, 0.5, 0.68];
+
+/**
+ * @param {Drawing} drawing
+ * @returns {Surface}
+ */
+export function surfaceOf({ cells }) {
+  if (state.source === "draw") return { corner: [-0.5, -0.5], size: [COLUMNS, ROWS], step: 1 };
+  const step = Math.max(LEAST_STEP, Math.min(MOST_STEP, stepOf(cells.map((cell) => cell.at))));
+  const [x, y, width, height] = state.zoom.split(" ").map(Number);
+  if (height > 0) return { corner: [x, y], size: [width, height], step };
+  const reach = (/** @type {number} */ axis) => Math.max(PHOTO_SIDE / 2, ...cells.map((cell) => cell.at[axis] + step));
+  return { corner: [0, 0], size: photoOf(puzzle().photo)?.size ?? [reach(0), reach(1)], step };
+}
+
+/**
+ * A stretch of a line from one cell to the next. It arches over any cell between them that is not in the line.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {Point[]} strangers
+ * @param {number} step
+ */
+function stretch(from, to, strangers, step) {
+  const length = distance(from, to) || 1;
+  const [dx, dy] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
+  const isInTheWay = (/** @type {Point} */ at) => {
+    const [x, y] = [at[0] - from[0], at[1] - from[1]];
+    return x * dx + y * dy > 0 && x * dx + y * dy < length && Math.abs(x * dy - y * dx) < CELL_RADIUS * step;
+  };
+  const arch = `l${(dy * ARCH + dx / 2) * step} ${(dy / 2 - dx * ARCH) * step}l${dx * (length - step)} ${dy * (length - step)}`;
+  return `${strangers.some(isInTheWay) ? arch : ""}L${to.join(" ")}`;
+}
+
+/**
+ * Where a total stands: past the end of a line, or on the upper edge of a group.
+ * @param {Point[]} points
+ * @param {boolean} isGroup
+ * @param {number} step
+ * @returns {Point}
+ */
+function totalPlace(points, isGroup, step) {
+  const [end, before] = [points[points.length - 1], points[Math.max(0, points.length - 2)]];
+  if (!isGroup && end !== before) {
+    const reach = (TOTAL_REACH * step) / (distance(end, before) || 1);
+    return [end[0] + (end[0] - before[0]) * reach, end[1] + (end[1] - before[1]) * reach];
+  }
+  const [x, y] = [0, 1].map((axis) => points.reduce((total, point) => total + point[axis], 0) / points.length);
+  if (points.every((point) => distance(point, [x, y]) > TOTAL_REACH * step && distance(point, [x, y]) < step)) return [x, y];
+  const first = points.reduce((a, b) => (b[1] < a[1] || (b[1] === a[1] && b[0] < a[0]) ? b : a));
+  return [first[0] - CELL_RADIUS * step, first[1] - CELL_RADIUS * step];
+}
+
+/**
+ * The strokes of the lines and the patches of the groups; and the totals, which go above the cells.
+ * @param {Drawing} drawing
+ * @param {number} step
+ */
+export function shapesOf(drawing, step) {
+  const open = { names: state.joining.split(" "), total: "", isGroup: state.tool === "group" };
+  const [strokes, totals] = /** @type {SVGElement[][]} */ ([[], []]);
+  for (const line of [...drawing.lines, open]) {
+    const points = present(drawing, line.names).map((cell) => cell.at);
+    if (points.length === 0) continue;
+    const strangers = drawing.cells.map((cell) => cell.at).filter((at) => !points.includes(at));
+    const stretches = points.map((at, index) => (index ? stretch(points[index - 1], at, strangers, step) : `M${at.join(" ")}`));
+    const colour = line.isGroup ? `group colour-${drawing.lines.filter((own) => own.isGroup).indexOf(line) % GROUP_COLOURS}` : "line";
+    strokes.push(makeShape("path", { d: line.isGroup ? patch(points) : stretches.join(""), class: line === open ? `${colour} open` : colour }));
+    const [x, y] = totalPlace(points, line.isGroup, step);
+    if (line.total) totals.push(makeShape("text", { x, y }, line.total));
+  }
+  return { strokes, totals };
+}

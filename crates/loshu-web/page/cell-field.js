@@ -1,0 +1,60 @@
+// The field in which a cell's number is typed. A player's number counts as it is typed; a mark or a given only once it is
+// whole, since the 1 of 12 is neither.
+
+import { make } from "page/elements.js";
+import { view } from "page/looking.js";
+import { set, state } from "page/state.js";
+import { enter, refuseGiven, write } from "page/writing.js";
+
+/** A mark that could still grow is taken after a pause this long. */
+const PAUSE_MILLISECONDS = 900;
+
+/** @type {HTMLInputElement | undefined} The field whose text is not yet in the state. */
+let draft;
+
+/**
+ * Shows a value, unless another is being typed.
+ * @param {HTMLInputElement} field
+ * @param {string} value
+ */
+export function showValue(field, value) {
+  if (field !== draft && field.value !== value) field.value = value;
+  field.style.setProperty("--digits", String(field.value.length || field.placeholder.length || 1));
+}
+
+/** @param {string} name */
+export function cellField(name) {
+  const field = make("input", { ariaLabel: `Cell ${name}`, spellcheck: false });
+  let [pause, isTyped] = [0, false];
+  const finish = async () => {
+    clearTimeout(pause);
+    if (!isTyped) return;
+    isTyped = false;
+    await write(name, field.value.trim());
+    if (draft === field && !isTyped) draft = undefined;
+    // What was refused, or became a mark, leaves the field.
+    set({});
+  };
+  field.setAttribute("autocomplete", "off");
+  field.addEventListener("focus", () => field.select());
+  field.addEventListener("blur", finish);
+  field.addEventListener("input", () => {
+    const values = view?.tray.map((tile) => tile.value) ?? [];
+    if (values.length > 0 && values.every((value) => value.length === 1) && state.view !== "bring") field.value = field.value.slice(-1);
+    if (state.view === "play" && !state.pencil) return enter([[name, field.value]], `cell ${name}`);
+    [draft, isTyped] = [field, true];
+    clearTimeout(pause);
+    const canGrow = state.view === "bring" || values.length === 0 || values.some((value) => value !== field.value && value.startsWith(field.value));
+    if (!canGrow || !field.value) finish();
+    else if (state.view === "play") pause = setTimeout(finish, PAUSE_MILLISECONDS);
+    // The next mark may be typed before the library has looked at this one.
+    if (!isTyped && state.view === "play") field.value = "";
+  });
+  field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+    const isErasing = key === "Backspace" || key === "Delete";
+    if (key === "Enter") finish();
+    else if (field.readOnly && (isErasing || (key.length === 1 && !ctrlKey && !metaKey))) refuseGiven(name);
+    else if (isErasing && !field.value && state.view === "play") write(name, "");
+  });
+  return field;
+}
