@@ -31,6 +31,7 @@ function open(hash) {
   const options = Object.fromEntries(Object.entries(own.options).filter(([key]) => Object.hasOwn(OPTIONS, key)));
   const view = hasFigure(own.puzzles[own.source]) ? "play" : "bring";
   replace(own.source, own.puzzles, { ...options, view, notice: "The link took the place of the last puzzle." });
+  scrollTo(0, 0);
 }
 
 /**
@@ -43,13 +44,24 @@ function completed({ source, puzzles }) {
   return { source: SOURCES.find((own) => own === source) ?? "pick", puzzles: { pick, paste, draw, trace } };
 }
 
-/** The state in which this tab was left, and its address then. Version 3 kept the keys of its links. */
+/**
+ * Version 3 kept the keys of its links.
+ * @param {{ hash: string, state: object, lists: { past: object[], future: object[] } }} older
+ */
+function migrated({ hash, state: keys, lists }) {
+  const workOf = (/** @type {object} */ own) => fromOlder({ ...own, v: "3" });
+  return { ...workOf(keys).options, ...workOf(keys), hash, past: lists.past.map(workOf), future: lists.future.map(workOf) };
+}
+
+/** The state in which this tab was left, with its address then; unless there is none, or it is damaged. */
 function left() {
-  const [own, older] = [kept("sessionStorage", "4"), kept("sessionStorage", "3")];
-  if (own || !older) return own;
-  const migrated = (/** @type {object} */ keys) => fromOlder({ ...keys, v: "3" });
-  const { options, ...work } = migrated(older.state);
-  return { ...options, ...work, hash: older.hash, view: "play", past: older.lists.past.map(migrated), future: older.lists.future.map(migrated) };
+  try {
+    const own = kept("sessionStorage", "4") ?? migrated(kept("sessionStorage", "3"));
+    const work = { ...read(own, OPTIONS), ...completed(own), past: own.past.map(completed), future: own.future.map(completed) };
+    return { work, hash: own.hash, view: own.view ?? "play" };
+  } catch {
+    return undefined;
+  }
 }
 
 function leave() {
@@ -66,7 +78,7 @@ export function start() {
   const [hash, before] = [location.hash, left()];
   // The address may catch up with the state while a reload of the older one is already on its way.
   const isReload = performance.getEntriesByType("navigation").some((entry) => Reflect.get(entry, "type") === "reload");
-  if (before) set({ ...read(before, OPTIONS), ...completed(before), past: before.past.map(completed), future: before.future.map(completed) });
+  if (before) set(before.work);
   if (before && (isReload || before.hash === hash) && opened(hash)) set({ view: isReload ? before.view : "play" });
   else open(hash);
   // A first puzzle has replaced nothing, so Undo has nothing to go back to.

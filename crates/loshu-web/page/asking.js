@@ -4,8 +4,8 @@ import { byId, onPress } from "page/elements.js";
 import { errorBox } from "page/errors.js";
 import { Library } from "page/library.js";
 import { request, settled } from "page/requests.js";
-import { changes, state, subject } from "page/state.js";
-import { say } from "page/voice.js";
+import { changes, set, state, subject } from "page/state.js";
+import { bringIntoSight, say } from "page/voice.js";
 
 /** A quicker answer comes without a progress bar. */
 const PATIENT_MILLISECONDS = 200;
@@ -41,9 +41,11 @@ export async function askEach(question, parts) {
   // A given that was typed just before the press may still be on its way.
   await settled;
   if (own !== asked) return undefined;
+  if (state.notice) set({ notice: "" });
   const slow = setTimeout(() => {
     say();
     byId("busy").hidden = false;
+    bringIntoSight();
   }, PATIENT_MILLISECONDS);
   stop();
   while (libraries.length < parts.length) libraries.push(new Library({ searches: true }));

@@ -34,6 +34,8 @@ let hinted = { lines: [], marks: {} };
 
 const backdrop = make("div", { className: "backdrop" });
 
+export const chosenField = () => fields.find((field) => field.parentElement?.dataset.name === chosen);
+
 function showFlags() {
   for (const [className, names] of flags) {
     for (const { parentElement: cell } of fields) cell?.classList.toggle(className, names.includes(cell.dataset.name ?? ""));
@@ -163,13 +165,14 @@ function showCells(figure) {
     field.placeholder = entry;
     field.readOnly = isPlaying && given !== null;
     // The tray takes the place of a phone's keyboard.
-    field.inputMode = figure.tray.length > 0 && state.view !== "bring" ? "none" : figure.digits_only ? "numeric" : "text";
+    field.inputMode = (figure.tray.length > 0 || figure.digits_only) && state.view !== "bring" ? "none" : figure.digits_only ? "numeric" : "text";
     field.ariaInvalid = String(clashing.has(name));
     field.ariaDescription = marks.length > 0 ? `marks ${marks.map((mark) => mark.value).join(", ")}` : null;
     showValue(field, value);
     showMarks(/** @type {HTMLElement} */ (field.nextElementSibling), marks);
     const classes = {
       given: given !== null,
+      bare: value === "" && entry === "" && marks.length === 0,
       clash: clashing.has(name),
       shown: given === null && value !== "" && (!isPlaying || value !== entry),
       narrowed: left !== undefined,

@@ -2,6 +2,7 @@
 
 import { ask } from "page/asking.js";
 import { byId, make } from "page/elements.js";
+import { view } from "page/looking.js";
 import { trace } from "page/photo.js";
 import { BLANK, NO_FILE } from "page/puzzle.js";
 import { quickly } from "page/requests.js";
@@ -64,7 +65,7 @@ async function buildGallery() {
   hasGallery = true;
   // If the library cannot start, the look at the puzzle says why.
   for (const { example, description, backdrop } of await quickly("figures").catch(() => [])) {
-    const onclick = () => stem(example) === stem(puzzle().figure) || pick(example);
+    const onclick = () => (view && stem(example) === stem(puzzle().figure)) || pick(example);
     byId("figures").append(make("button", { value: example, title: description, onclick }, make("span", { innerHTML: backdrop }), stem(example)));
   }
   showBringing();
@@ -94,11 +95,12 @@ for (const chooser of /** @type {NodeListOf<HTMLInputElement>} */ (document.quer
 }
 addEventListener("paste", (event) => {
   const [text, file] = [event.clipboardData?.getData("text/plain") ?? "", event.clipboardData?.files[0]];
-  // A spreadsheet offers a picture of its cells beside their text, and a file manager the name of a file beside that.
-  const isTable = /[\t\n]/.test(text.trim());
-  const isInField = event.target instanceof HTMLTextAreaElement || (event.target instanceof HTMLInputElement && event.target.type === "text");
-  if (file && !isTable) open(file);
-  else if (text.trim() && !isInField) paste(text.replaceAll("\r\n", "\n"));
+  // A spreadsheet offers a picture of its cells beside their text. The text that comes with a file only says where it is.
+  const isFile = file && (!text.trim() || text.includes(file.name) || /^\w+:\/\/\S+$/.test(text.trim()));
+  const field = event.target instanceof Element && event.target.closest("textarea, input:not([type])");
+  const isForField = field && !(field.closest("#stage") && /[\t\n]/.test(text.trim()));
+  if (isFile) open(file);
+  else if (text.trim() && !isForField) paste(text.replaceAll("\r\n", "\n"));
   else return;
   event.preventDefault();
 });

@@ -6,7 +6,7 @@ import { view } from "page/looking.js";
 import { set, state } from "page/state.js";
 import { enter, refuseGiven, write } from "page/writing.js";
 
-/** A mark that could still grow is taken after a pause this long. */
+/** One that could still grow is taken after a pause this long. */
 const PAUSE_MILLISECONDS = 900;
 
 /** @type {HTMLInputElement | undefined} The field whose text is not yet in the state. */
@@ -18,7 +18,11 @@ let draft;
  * @param {string} value
  */
 export function showValue(field, value) {
-  if (field !== draft && field.value !== value) field.value = value;
+  if (field !== draft && field.value !== value) {
+    field.value = value;
+    // What is typed next takes its place.
+    if (field === document.activeElement) field.select();
+  }
   field.style.setProperty("--digits", String(field.value.length || field.placeholder.length || 1));
 }
 
@@ -36,8 +40,8 @@ export function cellField(name) {
     set({});
   };
   field.setAttribute("autocomplete", "off");
-  field.addEventListener("focus", () => field.select());
-  field.addEventListener("blur", finish);
+  for (const type of ["focus", "click"]) field.addEventListener(type, () => field.select());
+  for (const type of ["blur", "finish"]) field.addEventListener(type, finish);
   field.addEventListener("input", () => {
     const values = view?.tray.map((tile) => tile.value) ?? [];
     if (values.length > 0 && values.every((value) => value.length === 1) && state.view !== "bring") field.value = field.value.slice(-1);
@@ -46,7 +50,7 @@ export function cellField(name) {
     clearTimeout(pause);
     const canGrow = state.view === "bring" || values.length === 0 || values.some((value) => value !== field.value && value.startsWith(field.value));
     if (!canGrow || !field.value) finish();
-    else if (state.view === "play") pause = setTimeout(finish, PAUSE_MILLISECONDS);
+    else if (/\d$/.test(field.value)) pause = setTimeout(finish, PAUSE_MILLISECONDS);
     // The next mark may be typed before the library has looked at this one.
     if (!isTyped && state.view === "play") field.value = "";
   });
@@ -58,3 +62,8 @@ export function cellField(name) {
   });
   return field;
 }
+
+// Some buttons leave the keyboard in its cell.
+addEventListener("pointerdown", ({ target }) => {
+  if (!(target instanceof Element && target.matches(".digit"))) draft?.dispatchEvent(new Event("finish"));
+});

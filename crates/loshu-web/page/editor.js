@@ -80,12 +80,18 @@ function moveCell(name, point) {
   if (at) change(written({ ...own, cells: own.cells.map((cell) => (cell.name === name ? { name, at } : cell)) }));
 }
 
+/** @param {string} name */
+function takeAway(name) {
+  const next = withoutCell(puzzle(), name);
+  if (next.cells === "") startAgain();
+  else change(next, { notice: drawingOf({ ...BLANK, ...next }).removed.some((cell) => cell.name === name) ? `${name} is taken away.` : "" });
+}
+
 /** @param {Spot} spot */
 function press({ name, at }) {
   const own = joining();
   if (!isJoining() && !name) place(at);
-  else if (!isJoining() && drawing().cells.length === 1) startAgain();
-  else if (!isJoining()) change(withoutCell(puzzle(), name));
+  else if (!isJoining()) takeAway(name);
   else if (own.length > 1 && name === own[0]) finishLine();
   else if (name) set({ joining: (own.includes(name) ? own.filter((other) => other !== name) : [...own, name]).join(" ") });
 }

@@ -4,15 +4,15 @@ import { make } from "page/elements.js";
 
 /** Rows that quote and underline the input, behind a gutter such as `12 |`; or what was understood, from its comment on. */
 const QUOTED = /((?:^ *\d* \|.*\n?)+|(?<=^# .*\n)[^]+)/m;
-/** A place in the file that the page writes for a drawing, which nobody has seen. */
-const IN_DRAWING = /^ *--> drawing.*\n(?: *\d* \|.*\n?)*/m;
+/** What only a terminal needs: a gutter with no quote; the name of the file; and its rows, if the page wrote it for a drawing. */
+const FOR_A_TERMINAL = /(?<!\|.*\n)^ *\|\n(?! *\d+ \|)|^ *--> drawing.*\n(?: *\d* \|.*\n?)*|^ *--> .*\n/gm;
+const LABEL = /^ *(?:error|(?:= )?help): (.)/gm;
 
 /**
  * Sentences wrap. What is quoted scrolls instead, so that an underline stays beneath its words.
  * @param {string} error
  */
 export function errorBox(error) {
-  const sentence = error.replace(IN_DRAWING, "").replace(/^error: (.)/, (_, first) => first.toUpperCase());
-  const parts = sentence.replace(/^ *(?:= )?help: (.)/gm, (_, first) => first.toUpperCase()).replace(/^ *--> .*\n/gm, "").split(QUOTED);
+  const parts = error.replace(FOR_A_TERMINAL, "").replace(LABEL, (_, first) => first.toUpperCase()).split(QUOTED);
   return make("div", { className: "error" }, ...parts.map((part, index) => (index % 2 ? make("span", { className: "fixed", tabIndex: 0 }, part) : part)));
 }

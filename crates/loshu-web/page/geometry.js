@@ -3,6 +3,8 @@
 /** The room round the figure for what its lines need, and how far from a cell's centre that stands. */
 export const MARGIN = 0.4;
 const REACH = 0.72;
+/** A badge whose centre is further outside the figure would be cut off. */
+const OVERHANG = 0.25;
 /** A badge this far from everything is in nothing's way, and one that cannot keep the second distance is left out. */
 const [CLEAR, CRAMPED] = [0.5, 0.38];
 /** A square cell reaches this far from its centre. */
@@ -35,11 +37,12 @@ export function patch(points) {
 }
 
 /**
- * The places that a line's badge could take: past either end, or beside its middle.
+ * The places that a line's badge could take: past either end, or beside its middle and away from the figure's.
  * @param {Point[]} own
+ * @param {Point} centre
  * @returns {Point[]}
  */
-function placesBeside(own) {
+function placesBeside(own, centre) {
   const farthest = (/** @type {Point} */ from) => own.reduce((a, b) => (distance(b, from) > distance(a, from) ? b : a));
   const [start, end] = [farthest(farthest(own[0])), farthest(own[0])];
   const length = distance(start, end);
@@ -47,8 +50,9 @@ function placesBeside(own) {
   const [x, y] = [0, 1].map((axis) => own.reduce((total, point) => total + point[axis], 0) / own.length);
   /** @type {Point[]} */
   const ends = [[end[0] + dx, end[1] + dy], [start[0] - dx, start[1] - dy]];
+  const outward = distance([x + dy, y - dx], centre) < distance([x - dy, y + dx], centre) ? -1 : 1;
   /** @type {Point[]} */
-  const sides = [[x + dy, y - dx], [x - dy, y + dx]];
+  const sides = [1, 2, -1].map((reach) => [x + outward * reach * dy, y - outward * reach * dx]);
   const isStraight = own.every((point) => distance(start, point) + distance(point, end) < length * 1.02);
   return isStraight && own.length > 2 ? [...ends, ...sides] : [...sides, ...ends];
 }
@@ -58,13 +62,14 @@ function placesBeside(own) {
  * @param {View} view
  * @returns {(Point | undefined)[]}
  */
-export function badgePlaces({ cells, totals_at, lines, tile }) {
+export function badgePlaces({ cells, totals_at, lines, tile, size }) {
   const taken = [...cells.map((cell) => cell.at), ...totals_at];
   const isOnCell = (/** @type {Point} */ [x, y]) =>
     tile === "square" && cells.some(({ at }) => Math.max(Math.abs(at[0] - x), Math.abs(at[1] - y)) < HALF_SQUARE);
-  const room = (/** @type {Point} */ place) => (isOnCell(place) ? 0 : Math.min(CLEAR, ...taken.map((other) => distance(place, other))));
+  const isOff = (/** @type {Point} */ place) => place.some((own, axis) => own < -OVERHANG || own > size[axis] + OVERHANG);
+  const room = (/** @type {Point} */ place) => (isOnCell(place) || isOff(place) ? 0 : Math.min(CLEAR, ...taken.map((other) => distance(place, other))));
   return lines.map((line) => {
-    const place = placesBeside(line.cells.map((cell) => cells[cell].at)).reduce((a, b) => (room(b) > room(a) ? b : a));
+    const place = placesBeside(line.cells.map((cell) => cells[cell].at), [size[0] / 2, size[1] / 2]).reduce((a, b) => (room(b) > room(a) ? b : a));
     if (room(place) < CRAMPED) return undefined;
     taken.push(place);
     return place;

@@ -72,4 +72,6 @@ async function begin(first) {
   else if (answer && !first) say(view?.solved ? "There is nothing left to find." : "Every cell is filled.");
 }
 
+// The board shows a hint for as long as its words are there.
+new MutationObserver(() => current?.element.isConnected || showHinted({})).observe(byId("answer"), { childList: true });
 onPress("hint", () => (current?.element.isConnected ? current.onward() : begin()));

@@ -2,11 +2,11 @@
 
 import { called, drawingOf, present, withLines, written } from "page/drawing.js";
 import { drawnFile, laidOut, stepOf } from "page/drawn-file.js";
-import { byId, make } from "page/elements.js";
+import { button, byId, make } from "page/elements.js";
 import { distance } from "page/geometry.js";
 import { BLANK } from "page/puzzle.js";
 import { quickly } from "page/requests.js";
-import { change, puzzle, state } from "page/state.js";
+import { change, puzzle, set, state } from "page/state.js";
 import { refuse, say } from "page/voice.js";
 
 /** @typedef {import("page/drawing.js").Cell} Cell */
@@ -106,8 +106,13 @@ export async function addFamily(family) {
   if (found.length === 0) return refuse(LACKS[family] ?? (family.startsWith("bo") ? `These cells make no grid that ${family} fill.` : NO_GRID));
   const kind = { isGroup: /^(blocks|boxes)/.test(family), absorbs: ["straight", "rows", "columns", "sides", "diagonals"].includes(family) };
   const next = withLines(drawing, found.map((line) => line.map((cell) => cell.name)), kind);
-  if (next.lines === own.lines) say("Those are all there already.");
-  else change(next, { joining: "" });
+  if (next.lines === own.lines) return say("Those are all there already.");
+  change(next, { joining: "" });
+  const onward = button("Type givens", () => {
+    set({ tool: "give" });
+    say();
+  });
+  say(`Joined ${found.length} ${kind.isGroup ? "group" : "line"}${found.length === 1 ? "" : "s"}.`, ...(own.puzzle_given ? [] : [onward]));
 }
 
 for (const own of /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("#families button"))) {

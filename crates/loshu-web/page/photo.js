@@ -17,7 +17,7 @@ export const PHOTO_SIDE = 1_000;
 const [KEPT_SIDE, SEARCHED_SIDE] = [1_600, 900];
 const JPEG_QUALITY = 0.8;
 /** A zoom leaves so many steps round the cells, for totals and for cells that were missed. */
-const ZOOM_MARGIN = 1.4;
+const ZOOM_MARGIN = 1.1;
 
 /** @type {Photo[]} All of this visit, since Undo may go back to any; and the last one before a reload. */
 const photos = [kept("sessionStorage", "photo")].filter(Boolean);

@@ -1,7 +1,6 @@
 // Solve, Count and Explain, and how each answer is shown.
 
 import { GROUPED, ask, askEach, stop, workers } from "page/asking.js";
-import { showHinted } from "page/board.js";
 import { button, byId, enable, make, onPress } from "page/elements.js";
 import { NO_PLAY, sets } from "page/puzzle.js";
 import { NO_SOLUTION, change, puzzle, set, state, subject } from "page/state.js";
@@ -28,7 +27,6 @@ export function showAnswered() {
   if (subject() !== answered) {
     stop();
     say();
-    showHinted({});
   }
   answered = subject();
   byId("stepper").hidden = !state.shown;

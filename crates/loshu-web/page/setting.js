@@ -13,7 +13,7 @@ import { say } from "page/voice.js";
 import { entryOf, give } from "page/writing.js";
 
 /** A longer list of cells is cut short, since the board marks them all. */
-const MOST_NAMED = 6;
+const MOST_NAMED = 8;
 
 /** It has a worker of its own, so that a slow verdict holds up nothing else. */
 const grader = new Library({ searches: false });

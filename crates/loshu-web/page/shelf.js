@@ -3,7 +3,7 @@
 import { NO_PLAY, sets } from "page/puzzle.js";
 import { keep, kept } from "page/storage.js";
 
-/** @typedef {{ identity: string, entries: string, marks: string }} Shelved */
+/** @typedef {{ identity: string, entries: string, marks: string, origin: string }} Shelved The origin is the play in the link that it began with. */
 
 const MOST_PUZZLES = 200;
 /** A browser keeps about five million characters for a site, so no one puzzle may take many of them. */
@@ -16,17 +16,15 @@ function shelf() {
 }
 
 /** @param {string} identity */
-export function shelved(identity) {
-  const own = shelf().find((other) => other.identity === identity);
-  return own && { entries: own.entries, marks: own.marks };
-}
+export const shelved = (identity) => shelf().find((own) => own.identity === identity);
 
 /**
  * @param {string} identity
  * @param {import("page/puzzle.js").Puzzle} puzzle
+ * @param {string} origin
  */
-export function shelve(identity, puzzle) {
+export function shelve(identity, puzzle, origin = shelved(identity)?.origin ?? "") {
   if (identity.length > LONGEST_IDENTITY) return;
-  const own = sets(puzzle, NO_PLAY) ? [{ identity, entries: puzzle.entries, marks: puzzle.marks }] : [];
+  const own = sets(puzzle, NO_PLAY) ? [{ identity, entries: puzzle.entries, marks: puzzle.marks, origin }] : [];
   keep("localStorage", "shelf", [...own, ...shelf().filter((other) => other.identity !== identity)].slice(0, MOST_PUZZLES));
 }

@@ -114,11 +114,15 @@ export function replace(source, puzzles, { field = "", notice = "The last puzzle
   const [old, next] = [source === state.source ? beforeTyping(field) : state.puzzles[source], puzzles[source] ?? BLANK];
   const [was, now] = [identity(source, old), identity(source, next)];
   if (sets(old, NO_PLAY)) shelve(was, old);
-  const [play, isPlayed] = [shelved(now), sets(next, NO_PLAY)];
-  const said = [was !== now && hasWork(old) && notice, play && !isPlayed && "Your numbers from last time are back."];
-  const work = { source, puzzles: { ...state.puzzles, ...puzzles, [source]: isPlayed ? next : { ...next, ...play } } };
+  const [kept, origin] = [shelved(now), sets(next, NO_PLAY) ? `${next.entries} ${next.marks}` : ""];
+  const play = kept && { entries: kept.entries, marks: kept.marks };
+  const said = [was !== now && hasWork(old) && notice, play && "Your numbers from last time are back."];
+  const work = { source, puzzles: { ...state.puzzles, ...puzzles, [source]: { ...next, ...play } } };
   step(work, field, { ...OF_THE_PUZZLE, ...more, notice: said.filter(Boolean).join(" ") });
-  if (play && isPlayed) change(play, { notice: "Your own numbers are back, in place of those in the link." });
+  // A link may bring numbers itself. Those are wanted, unless it is the same link again and has been worked on since.
+  if (!origin || origin === kept?.origin) return;
+  if (play) change({ entries: next.entries, marks: next.marks }, { ...more, notice: "The numbers in the link took the place of your own." });
+  shelve(now, puzzle(), origin);
 }
 
 /** @param {Source} source */

@@ -2,10 +2,7 @@
 
 import { lighting } from "page/board.js";
 import { button, byId, fill, make } from "page/elements.js";
-import { state } from "page/state.js";
-
-/** More would push the board out of sight, and the cells that clash are all marked there. */
-const MOST_PROBLEMS = 2;
+import { puzzle, state } from "page/state.js";
 
 /**
  * @param {View} figure
@@ -23,13 +20,21 @@ function verdictOn({ problems, solved, is_template }) {
   const another = button("New puzzle", () => byId("generate").click());
   if (solved && !state.shown && state.view === "play") return [make("p", { className: "right" }, "✓ Solved. Well done!"), another];
   if (is_template) return [make("p", {}, "Each ? is a total that is chosen for a new puzzle."), another];
-  const said = problems.slice(0, MOST_PROBLEMS).map(({ text }) => `✗ ${text}`);
-  return [...said, ...(problems.length > MOST_PROBLEMS ? ["… and more"] : [])].map((text) => make("p", { className: "wrong" }, text));
+  // More than one would crowd the board, where the cells that clash are all marked.
+  const more = problems.length > 1 ? `; and ${problems.length - 1} more` : "";
+  return problems.slice(0, 1).map(({ text }) => make("p", { className: "wrong" }, `✗ ${text}${more}`));
+}
+
+/** @param {View} figure */
+function guideTo({ tray, digits_only, lines }) {
+  const badges = lines.some((line) => line.target !== null) ? " A badge shows what its line still needs." : "";
+  return `Choose a cell, then ${tray.length > 0 || digits_only ? "tap or type" : "type"} a number.${badges}`;
 }
 
 /** @param {View | undefined} figure */
 export function showTotals(figure) {
   byId("lines").replaceChildren(...(figure?.lines.map((line) => row(figure, line)) ?? []));
   byId("totals").classList.toggle("idle", !figure?.lines.length);
+  fill("guide", ...(figure && state.view === "play" && !puzzle().entries ? [guideTo(figure)] : []));
   fill("verdict", ...(figure ? verdictOn(figure) : []));
 }

@@ -1,16 +1,20 @@
 // The values of the pool. One is tapped into the chosen cell, or dragged to any with a mouse. A finger that moves scrolls.
+// A long pool of whole numbers has the ten digits instead, which type into the chosen cell.
 
-import { cellAt, choices, choose, chosen } from "page/board.js";
+import { cellAt, choices, choose, chosen, chosenField } from "page/board.js";
 import { byId, make, onPress } from "page/elements.js";
 import { view } from "page/looking.js";
 import { set, state } from "page/state.js";
-import { refuse, say } from "page/voice.js";
-import { entryOf, givenOf, marksOf, write } from "page/writing.js";
+import { dropRefusal, refuse, say } from "page/voice.js";
+import { entryOf, givenOf, marksOf, refuseGiven, write } from "page/writing.js";
 
 /** A press that moves fewer pixels than this is a tap. */
 export const SHORTEST_DRAG = 8;
 /** So many tiles make a row at most. */
-const LONGEST_ROW = 8;
+const LONGEST_ROW = 9;
+/** A pool with more values than make three rows is typed by its digits. */
+const MOST_TILES = 3 * LONGEST_ROW;
+const DIGITS = [..."1234567890"];
 
 /** A value that was tapped before any cell, and goes into the next one that is chosen. */
 let held = "";
@@ -79,11 +83,24 @@ function tile(value) {
   return own;
 }
 
+/** @param {string} digit */
+function key(digit) {
+  const onclick = () => {
+    const field = chosenField();
+    if (!field) return refuse("Choose a cell first.");
+    if (field.readOnly) return refuseGiven(chosen);
+    field.setRangeText(digit, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
+    field.dispatchEvent(new Event("input"));
+  };
+  return make("button", { value: digit, className: "digit", onclick }, digit);
+}
+
 /** @param {View | undefined} figure */
 export function showTray(figure) {
-  const tray = figure?.tray ?? [];
+  const hasDigits = figure?.digits_only && (figure.tray.length === 0 || figure.tray.length > MOST_TILES);
+  const tray = hasDigits ? DIGITS.map((value) => ({ value, is_used: false })) : (figure?.tray ?? []);
   if (tiles().map((own) => own.value).join() !== tray.map((own) => own.value).join()) {
-    byId("tray").replaceChildren(...tray.map((own) => tile(own.value)));
+    byId("tray").replaceChildren(...tray.map((own) => (hasDigits ? key : tile)(own.value)));
     byId("tray").style.setProperty("--row", String(Math.ceil(tray.length / Math.ceil(tray.length / LONGEST_ROW))));
     hold("");
   }
@@ -99,8 +116,11 @@ export function showTray(figure) {
 choices.addEventListener("choice", () => {
   const value = held;
   hold("");
+  dropRefusal();
   if (value) say();
   if (value && chosen) put(chosen, value);
 });
+// The keyboard stays in the cell, so that one can press Pencil and type on.
+for (const id of ["tray", "pencil", "erase", "hint"]) byId(id).addEventListener("mousedown", (event) => event.preventDefault());
 onPress("pencil", () => set({ pencil: state.pencil ? "" : "1" }));
 onPress("erase", () => (chosen ? write(chosen, "") : refuse("Choose the cell to erase first.")));

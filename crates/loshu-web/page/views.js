@@ -59,6 +59,8 @@ export function showStage() {
   fill("notes", ...(view && !isBare ? view.notes : []).map((note) => make("li", {}, note)));
   fill("warnings", ...warnings().map((text) => make("p", {}, text)));
   document.title = view?.title ? `${view.title} · loshu` : "loshu";
+  if (fault && state.source === "paste") byId("reading").setAttribute("open", "");
+  if (fault) byId("stage").scrollTo(0, 0);
   // An error takes the place of the board, but not of the editor in which it is to be mended.
   const error = fault ? [errorBox(fault)] : [];
   const onward = state.view === "bring" ? [] : [button(fault ? "Mend it, or bring another" : "Bring a puzzle", () => goTo("bring"))];

@@ -1,64 +1,84 @@
-// Playing, teaching and bringing a puzzle, at the sizes of a desktop and of a phone.
+// Playing, at the sizes of a laptop and of a phone.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { DESKTOP, PHONE, pageTests } from "./browser.js";
+import { execFileSync } from "node:child_process";
+import { IS_FIREFOX, LOSHU, PHONE, SIZES, link, pageTests } from "./browser.js";
 
 const onPage = await pageTests();
-const SQUARE = "#v=2&figure=square:3&puzzle_given=r1c1%3D2,r1c2%3D7";
+/** Its one solution is the Lo Shu: 2 7 6, 9 5 1, 4 3 8. */
+const SQUARE = { figure: "square:3", puzzle_given: "r1c1=2,r1c2=7" };
+const hintText = (page) => page.locator(".hint p").textContent();
 
-for (const [size, options] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+for (const [size, options] of SIZES) {
   const on = (name, hash, body) => onPage(`${name}, on a ${size}`, hash, body, options);
 
-  on("values are tapped, dragged, pencilled and erased, and lines say what they need", SQUARE, async (page, { press, cell, holds, sees }) => {
+  on("a link opens with all that play needs in sight, and each answer comes there", link(SQUARE), async (page, { press, puts, touch, cell, holds, sees, inSight, counts }) => {
+    const all = ["#instruction", "#board", "#tray", "#hint"];
+    await inSight(...all);
     assert.equal(await page.locator(".badge").first().textContent(), "6");
-    assert.equal(await page.getByRole("button", { name: "7", exact: true }).getAttribute("aria-disabled"), "true");
-    await press("6");
-    await holds("2 7 6 _ _ _ _ _ _");
+    await puts("r1c3", "6");
     await page.locator(".badge.right").waitFor();
-    await page.getByRole("button", { name: "1", exact: true }).dragTo(cell("r2c1"));
-    await holds("2 7 6 1 _ _ _ _ _");
-    await page.locator(".badge.stuck").first().waitFor();
-    await sees("cannot make 12 more");
+    await press("1");
+    await holds("[2] [7] 1 _ _ _ _ _ _");
+    await sees("✗");
+    await inSight(...all, "#verdict");
+    await press("Erase");
+    await touch(cell("r1c1"));
+    await press("9");
+    await sees("The 2 is given, so it stays.");
+    await holds("[2] [7] _ _ _ _ _ _ _");
+    await press("Hint");
+    await page.locator(".badge.hinted").waitFor();
+    await inSight(...all, ".hint");
+    await press("Fill it in");
+    await holds("[2] [7] 6 _ _ _ _ _ _");
+    await counts();
+    await inSight(...all, "table");
+    await press("Solve");
+    await holds("[2] [7] 6 9 5 1 4 3 8");
+    await inSight(...all, "#stepper");
+    await press("Hide solution");
+    await holds("[2] [7] 6 _ _ _ _ _ _");
+    await press("Solve");
+    await sees("The only solution");
+    await press("Clear");
+    await holds("[2] [7] 6 _ _ _ _ _ _");
+    for (const [name, value] of Object.entries({ r2c1: "9", r2c2: "5", r2c3: "1", r3c1: "4", r3c2: "3", r3c3: "8" })) await puts(name, value);
+    await sees("Solved");
+  });
+
+  on("the pencil marks, rubs out and fits all the values, and is no step", "#hexagram", async (page, { press, puts, cell, holds, shows, touch }) => {
+    const marks = (name) => () => page.locator(`.cell[data-name=${name}] small`).textContent();
+    await touch(cell("A"));
+    await press("Pencil");
+    assert.equal(await page.locator("#undo").getAttribute("aria-disabled"), "true");
+    await page.keyboard.type("7312");
+    await shows(marks("A"), "3 7 12");
+    await holds("_ _ _ _ _ _ _ _ _ _ _ _");
+    await press("Pencil");
+    await puts("B", "7");
+    await press("Pencil");
+    await puts("A", "7");
+    await shows(marks("A"), "3 12");
+    await touch(cell("B"));
+    await press("Erase");
+    await holds("_ _ _ _ _ _ _ _ _ _ _ _");
+    for (let value = 1; value <= 12; value++) await press(String(value));
+    await shows(marks("B"), "1 2 3 4 5 6 7 8 9 10 11 12");
+    const fits = await page.locator(".cell[data-name=B] small").evaluate((own) => {
+      const range = new Range();
+      range.selectNodeContents(own);
+      const [text, room] = [range.getBoundingClientRect(), own.parentElement.getBoundingClientRect()];
+      return text.top >= room.top && text.bottom <= room.bottom && text.left >= room.left && text.right <= room.right;
+    });
+    assert.ok(fits);
     await press("Erase");
     await press("Pencil");
-    for (const value of ["9", "4"]) await press(value);
-    await page.locator(".cell small", { hasText: "4 9" }).waitFor();
-    await holds("2 7 6 _ _ _ _ _ _");
-  });
-
-  on("Clear takes only the player's numbers, and Undo brings them back", `${SQUARE}&entries=__6`, async (page, { press, holds }) => {
-    await press("Clear");
-    await page.locator("#clear").click({ force: true });
-    await holds("2 7 _ _ _ _ _ _ _");
     await press("Undo");
-    await holds("2 7 6 _ _ _ _ _ _");
+    await shows(marks("B"), "1 2 3 4 5 6 7 8 9 10 11 12");
   });
 
-  on("a hint lights up the cell and the line that it speaks of", `${SQUARE}&puzzle_sum=15`, async (page, { press, holds }) => {
-    await press("Hint");
-    await page.locator(".badge.marked").waitFor();
-    assert.equal(await page.locator(".on-marked-line").count(), 3);
-    await press("Fill it in");
-    await holds("2 7 6 _ _ _ _ _ _");
-  });
-
-  on("typed numbers become givens, and the link holds the puzzle alone", "#v=2&figure=square:3&text=secret", async (page, { press, cell, holds }) => {
-    await cell("r2c2").fill("5");
-    await press("Make my numbers givens");
-    await page.locator(".cell input:read-only").waitFor();
-    await cell("r1c1").fill("2");
-    await press("Solve");
-    await page.getByText("Solution 1").waitFor();
-    await press("Copy link");
-    const link = await page.getByLabel("link to the puzzle").inputValue();
-    assert.equal(decodeURIComponent(new URL(link).hash), "#v=3&figure=square:3&puzzle_given=r2c2=5");
-    await page.evaluate((own) => (location.hash = own), new URL(link).hash);
-    await holds("_ _ _ _ 5 _ _ _ _");
-  });
-
-  on("the arrow keys reach every cell, and all of a wide figure shows", "#hexagram", async (page, { cell }) => {
+  on("a wide figure stands upright and in sight, and the arrow keys reach every cell", "#hexagram", async (page, { cell, opens, inSight }) => {
     await cell("A").focus();
     const reached = new Set();
     for (let presses = 0; presses < 12; presses++) {
@@ -66,113 +86,105 @@ for (const [size, options] of Object.entries({ desktop: DESKTOP, phone: PHONE })
       await page.keyboard.press("ArrowRight");
     }
     assert.equal(reached.size, 12);
-    await page.getByLabel("Figure, or another size").fill("rectangle:3x13");
-    await cell("r3c13").waitFor();
-    const boxes = await page.locator(".cell").evaluateAll((cells) => cells.map((own) => own.getBoundingClientRect().toJSON()));
-    assert.ok(boxes.every(({ left, right, width }) => left >= 0 && right <= options.viewport.width && width >= 24));
+    for (const [figure, left, right] of [["pyramid:6", "P", "U"], ["rings:5", "A", "I"], ["rectangle:3x9", "r1c1", "r1c9"]]) {
+      await opens(`#${figure}`);
+      const [first, last] = [await cell(left).boundingBox(), await cell(right).boundingBox()];
+      assert.ok(Math.abs(first.y - last.y) < 1 && last.x - first.x > 200 && first.width >= 24, figure);
+      await inSight("#instruction", "#board", "#hint");
+    }
   });
 }
 
-onPage("a workbook and UTF-16 are opened, and the same file twice", "#v=2&source=paste", async (page, { holds }) => {
-  const workbook = readFileSync(new URL("../../loshu-cli/tests/corpus/saved/at-B2.xlsx", import.meta.url));
-  const open = (name, buffer) => page.locator("#file").setInputFiles({ name, buffer, mimeType: "application/octet-stream" });
-  await open("a.xlsx", workbook);
-  await holds("2 7 _ _ 5 _ _ _ 8");
-  await open("b.csv", Buffer.from("\ufeff1,(4),\n,0,\n,,(1)\n", "utf16le"));
-  await holds("1 -4 _ _ 0 _ _ _ -1");
-  assert.equal(await page.locator("#file").inputValue(), "");
+onPage("a value is dragged with the mouse, or tapped before its cell", link(SQUARE), async (page, { press, cell, holds, touch, sees }) => {
+  await press("9");
+  await holds("[2] [7] _ _ _ _ _ _ _");
+  await touch(cell("r2c1"));
+  await page.getByRole("button", { name: "1", exact: true }).dragTo(cell("r3c1"));
+  await holds("[2] [7] _ 9 _ _ 1 _ _");
+  await press("9");
+  await sees("The 9 is on the board already.");
+  await page.keyboard.type("9");
+  await sees("9 stands in r2c1, r3c1");
+  assert.equal(await cell("r3c1").getAttribute("aria-invalid"), "true");
 });
 
-onPage("rules, totals and the operation have fields, and each tab keeps its own", "", async (page, { press, counts, sees }) => {
-  await press("circle");
-  assert.equal((await counts())[2], "2", "OEIS A051252");
-  await page.getByLabel("Rules, one a row").fill("A = 1\nB < H");
-  await sees("B < H");
-  assert.equal((await counts())[0], "2");
-  await page.getByRole("radio", { name: "Paste" }).check();
-  await page.locator("[name=text]").fill("x + y = 5, x + z = 6, y + z = 7");
-  await sees("so the usual 1..3 is assumed");
-  await press("Solve");
-  await sees(/solution with values 2\.\.4/);
-  await page.getByRole("radio", { name: "Pick" }).check();
-  assert.equal(await page.getByLabel("Totals", { exact: true }).inputValue(), "primes");
-  await page.getByLabel("Operation").selectOption("difference");
-  await sees("differs by a prime");
-});
-
-onPage("help is in the page's own words", "#v=2&figure=square:3&difficulty=expert", async (page, { press }) => {
-  await press("New puzzle");
-  assert.match(await page.locator("pre.error").textContent(), /^(?!.*--[a-z]).*under “Difficulty”/s);
-});
-
-onPage("a text field keeps its own undo", "#v=2&source=paste", async (page) => {
-  await page.locator("[name=text]").pressSequentially("A + B = 3");
-  const isLeftToField = await page.locator("[name=text]").evaluate((field) =>
-    field.dispatchEvent(new KeyboardEvent("keydown", { key: "z", ctrlKey: true, bubbles: true, cancelable: true })),
-  );
-  assert.ok(isLeftToField);
-  assert.equal(await page.locator("[name=text]").inputValue(), "A + B = 3");
-});
-
-for (const [repeats, verdict] of [["", "none twice"], ["1", "as often as you like"]]) {
-  onPage(`with any numbers, ${verdict}, the board and the solver agree`, `#v=2&figure=square:3&values=any&repeats=${repeats}&entries=5_5`, async (page, { press, sees }) => {
-    await sees(verdict);
-    assert.equal(await page.locator(".clash").count(), repeats ? 0 : 2);
-    await press("Solve");
-    await sees(repeats ? "Solution 1" : "There is no solution");
-  });
-}
-
-onPage("many quick edits raise nothing, and the address ends up right", "#square:3", async (page) => {
-  await page.locator("[name=seed]").evaluate((field) => {
-    for (let edit = 1; edit <= 1_200; edit++) Object.assign(field, { value: edit }).dispatchEvent(new Event("input"));
-  });
-  await page.waitForFunction(() => location.hash.endsWith("seed=1200"));
-});
-
-const GRID = [0, 1, 2, 3].flatMap((row) => [0, 1, 2, 3].map((column) => 11 * row + column)).join(".");
-
-onPage("a drawn grid gets the lines that cross it", `#v=2&source=draw&cells=${GRID}`, async (page, { press, counts }) => {
-  await press("Join straight rows");
-  await page.locator("#lines li").first().waitFor();
-  assert.equal((await counts())[2], "880", "OEIS A006052");
-});
-
-onPage("a group is closed on its first cell, and its stroke avoids other cells", `#v=2&source=draw&tool=join&cells=${GRID}`, async (page, { sees }) => {
-  for (const name of "ADMA") await page.getByRole("button", { name: `Cell ${name},` }).click();
-  await sees("A D M ✕");
-  const crosses = await page.locator("#canvas path").first().evaluate((path) =>
-    [[1, 0], [2, 0], [2, 1], [1, 2]].some(([x, y]) => path.isPointInStroke(new DOMPoint(x, y))),
-  );
-  assert.ok(!crosses);
-});
-
-onPage("unread words stop the puzzle until they are skipped, which its link keeps", "#v=3&source=paste", async (page, { sees, holds, press }) => {
-  const words = "No two corners may differ by less than a third of the centre.";
-  await page.locator("[name=text]").fill(`${words}\n2 7 _\n_ 5 _\n_ _ _`);
-  await sees("What was understood");
-  assert.match(await page.getByRole("alert").textContent(), /^(?!.*--[a-z]).*\^\^.*“Skip text”/s);
-  assert.ok(await page.locator("#puzzle").isHidden());
-  assert.equal(await page.locator("#error .fixed", { hasText: words }).evaluate((own) => getComputedStyle(own).whiteSpace), "pre");
-  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.viewport.width);
-  await page.getByLabel("Skip text").check();
-  await holds("2 7 _ _ 5 _ _ _ _");
-  await press("Copy link");
-  assert.match(await page.getByLabel("link to the puzzle").inputValue(), /skip_text=1/);
+onPage("a long pool is typed by its digits", link({ figure: "pyramid:3", puzzle_given: "A=47" }), async (page, { press, puts, holds, sees }) => {
+  await puts("B", "2");
+  await press("0");
+  await puts("C", "9");
+  await puts("A", "1");
+  await sees("The 47 is given");
+  await puts("C", "2");
+  await press("7");
+  await holds("[47] 20 27 _ _ _");
+  await press("Make");
+  await puts("D", "1");
+  await press("2");
+  await holds("[47] _ _ [12] _ _");
 }, PHONE);
 
-onPage("a grid whose last row and column are empty asks for its size", "#v=3&source=paste&text=2,7%0A,5", async (page, { sees, holds }) => {
-  await sees("under “Size”");
-  await page.getByLabel("Size", { exact: true }).fill("3x3");
-  await holds("2 7 _ _ 5 _ _ _ _");
+// Only Chromium's driver can move a finger.
+if (!IS_FIREFOX) {
+  onPage("a swipe up from the tray scrolls, and fills no cell", link({ ...SQUARE, entries: "r3c2=3" }), async (page, { holds, touch, cell }) => {
+    await touch(cell("r3c2"));
+    const [{ x, y }, driver] = [await page.getByRole("button", { name: "5", exact: true }).boundingBox(), await page.context().newCDPSession(page)];
+    for (let up = 0; up <= 200; up += 20) await driver.send("Input.dispatchTouchEvent", { type: up ? "touchMove" : "touchStart", touchPoints: [{ x: x + 20, y: y + 20 - up }] });
+    await driver.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await page.waitForFunction(() => scrollY > 50);
+    await holds("[2] [7] _ _ _ _ _ 3 _");
+  }, PHONE);
+}
+
+/** Presses Hint and nothing else until the puzzle is solved, and gives what each press said. */
+async function followHints(page, { press }, onEach = () => {}) {
+  const said = [];
+  for (await press("Hint"); ; await press("Hint")) {
+    await page.locator(".hint, #verdict .right").first().waitFor();
+    if (await page.locator("#verdict .right").isVisible()) return said;
+    assert.notEqual(await hintText(page), said.at(-1));
+    said.push(await hintText(page));
+    await onEach();
+  }
+}
+
+onPage("Hint moves on with each press, and shows on the board what it has ruled out", "#hexagram", async (page, controls) => {
+  const { puzzles: [{ given, solution }] } = JSON.parse(execFileSync(LOSHU, "generate hexagram --seed 7 --difficulty hard --format json".split(" ")));
+  await controls.opens(link({ figure: "hexagram", puzzle_given: Object.entries(given).map((pair) => pair.join("=")).join() }));
+  let strikes = 0;
+  const said = await followHints(page, controls, async () => {
+    const marked = await page.locator(".narrowed").evaluateAll((cells) =>
+      cells.map((own) => ({ name: own.dataset.name, all: own.textContent.split(" "), struck: [...own.querySelectorAll("s")].map((mark) => mark.textContent) })),
+    );
+    for (const { name, all, struck } of marked) {
+      const right = String(solution["ABCDEFGHIJKL".indexOf(name)]);
+      assert.ok(all.includes(right) && !struck.includes(right));
+      strikes += struck.length;
+    }
+  });
+  assert.ok(strikes > 0 && !said.join().includes("search"));
+  assert.equal((await controls.board()).replace(/[[\]]/g, ""), solution.join(" "));
 });
 
-onPage("what was left out of a workbook stays in view until its text is changed", "#v=3&source=paste", async (page, { sees }) => {
-  await page.locator("#file").setInputFiles(fileURLToPath(new URL("../../loshu/tests/workbooks/shown.xlsx", import.meta.url)));
-  await sees("left out");
-  await page.getByLabel("Skip text").check();
-  await page.reload();
-  await page.locator("#file-notes", { hasText: "left out" }).waitFor();
-  await page.locator("[name=text]").fill("A + B = 3");
-  assert.equal(await page.locator("#file-notes").textContent(), "");
+onPage("Hint offers a choice where one is needed, and so fills the empty hexagram", "#hexagram", async (page, controls) => {
+  assert.match((await followHints(page, controls))[0], /a choice is needed/);
+});
+
+onPage("Hint finishes a new medium pyramid by reasoning", "#v=3&figure=pyramid:4&seed=1", async (page, controls) => {
+  await controls.press("New puzzle");
+  await controls.sees("exactly one solution");
+  assert.doesNotMatch((await followHints(page, controls)).join(), /search|choice/);
+});
+
+onPage("Hint names the wrong number, and no other", link({ ...SQUARE, entries: "r1c3=6,r2c2=5,r3c1=9" }), async (page, { press, holds, opens, sees }) => {
+  await press("Hint");
+  assert.equal(await hintText(page), "The 9 in r3c1 is wrong.");
+  assert.deepEqual(await page.locator(".found").evaluateAll((cells) => cells.map((own) => own.dataset.name)), ["r3c1"]);
+  await press("Take it out");
+  await holds("[2] [7] 6 _ 5 _ _ _ _");
+  await opens(link({ figure: "square:3", entries: "r1c1=2,r2c2=4" }));
+  await press("Hint");
+  await sees("Without the 4 in r2c2, they can.");
+  await opens("#star:5");
+  await press("Hint");
+  await sees("This puzzle has no solution");
 });

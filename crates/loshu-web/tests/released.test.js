@@ -3,34 +3,33 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { isDeepStrictEqual } from "node:util";
 import { PAGE, launch } from "./browser.js";
+import { controls as onPage } from "./controls.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 /** How the tests find things on the page, which may change with its design. */
 function controls(page) {
-  const press = (name) => page.getByRole("button", { name, exact: true }).click();
-  const shows = async (read, expected) => {
-    for (let tries = 0; tries < 300 && !isDeepStrictEqual(await read(), expected); tries++) await page.waitForTimeout(50);
-    assert.deepEqual(await read(), expected);
-  };
-  const spelled = (fields) => fields.map(({ value, readOnly }) => (readOnly ? `[${value}]` : value || "_")).join(" ");
+  const { press, shows, holds, counts, chooses } = onPage(page);
+  const hidden = (role, name) => page.getByRole(role, { name, includeHidden: true });
   return {
-    press,
-    goesTo: (tab) => page.getByRole("radio", { name: tab }).check(),
-    hasChosen: (name) => shows(() => page.getByRole("radio", { name }).isChecked(), true),
-    hasTicked: (name, isTicked) => shows(() => page.getByRole("checkbox", { name }).isChecked(), isTicked),
+    press: async (name) => {
+      await press(name === "Finish line" ? "Bring" : "Play");
+      await press(name);
+    },
+    goesTo: async (tab) => {
+      await press("Bring");
+      await chooses(tab);
+      await press("Play");
+    },
+    hasChosen: (name) => shows(() => hidden("radio", name).isChecked(), true),
+    hasTicked: (name, isTicked) => shows(() => hidden("checkbox", name).isChecked(), isTicked),
     hasField: (label, value) => shows(() => page.getByLabel(label).inputValue(), value),
     // In cell order, with the givens in brackets.
-    hasCells: (cells) => shows(() => page.locator(".cell input").evaluateAll(spelled), cells),
+    hasCells: holds,
     // The first counts, from that of all solutions on.
-    hasCounts: async (...counts) => {
-      await press("Count");
-      const read = async () => (await page.locator("td").allTextContents()).map((text) => Number(text.replace(/\D/g, "")));
-      await shows(async () => (await read()).slice(0, counts.length), counts);
-    },
+    hasCounts: async (...wanted) => assert.deepEqual((await counts()).slice(0, wanted.length).map((text) => Number(text.replace(/\D/g, ""))), wanted),
   };
 }
 
@@ -210,4 +209,29 @@ opens(
   "the size and skipped text of version 3",
   "#v=3&source=paste&text=Grandma+found+this+in+a+cracker+in+1987.%0A2%2C7%0A%2C5&size=3x3&skip_text=1",
   ({ hasCells }) => hasCells("[2] [7] _ _ [5] _ _ _ _"),
+);
+
+opens(
+  "the groups, totals, names and play of version 4",
+  "#v=4&source=draw&cells=A+3+1%3BF+1+2%3BC+3+2%3BD+4+2%3BE+3+3&removed=B+2+2&lines=A+C+E+%3D+9%3B%28B+F+C+D%29+%3D+9&puzzle_given=C%3D3&entries=A%3D1&marks=D%3D2+4",
+  async ({ hasCells, hasCounts }, page) => {
+    await hasCells("1 _ [3] _ _");
+    await hasCounts(2);
+    assert.equal(await page.locator(".cell[data-name=D] small").textContent(), "2 4");
+  },
+);
+
+opens(
+  "a tracing of version 4",
+  "#v=4&source=trace&cells=A+402+198%3BB+255+349%3BC+400+352%3BD+551+350%3BE+397+503&lines=A+C+E%3BB+C+D",
+  ({ hasCounts }) => hasCounts(24, 6, 3),
+);
+
+opens(
+  "the totals of a template, and a given that was taken away, in version 4",
+  "#v=4&source=paste&text=grid+%3D+%229+3+_%5Cn_+_+_%5Cn_+_+_%22%0Alines+%3D+%22blocks+2x2+%3D+%3F%22&puzzle_given=r1c1%3Dany%2Cr3c1%3D2&puzzle_totals=17+19+21+25",
+  async ({ hasCells, hasCounts }) => {
+    await hasCells("_ [3] _ _ _ _ [2] _ _");
+    await hasCounts(1);
+  },
 );
