@@ -67,6 +67,14 @@ impl Output {
             path.and_then(Path::extension).and_then(|extension| Format::of_extension(&extension.to_string_lossy()));
         let format = destination.format.or(by_extension).unwrap_or(allowed[0]);
         format.require(allowed, what)?;
+        // Text under any name opens in an editor, but a PDF under another opens nowhere.
+        if let Some(extension) = path
+            .and_then(Path::extension)
+            .filter(|_| format == Format::Pdf && destination.format.or(by_extension).is_none())
+        {
+            let error = Error::new(format!("{what} cannot be written as {}", extension.display()));
+            return Err(error.with_help("end the name in `.pdf`, or name a `--format`"));
+        }
         files::spare(inputs, path)?;
         if let Some(path) = path {
             return Ok(Self { format, ..Self::file(path)? });

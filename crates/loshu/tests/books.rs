@@ -1,7 +1,7 @@
 //! Reads printed pages as a solver would, from their shapes and words alone, and solves what they say by brute force.
 
 use itertools::Itertools;
-use loshu::{BookPlan, Edition, Error};
+use loshu::{Answer, BookPlan, Edition, Error, Style};
 
 const BLOCKED: &str = "#565d6b";
 /// The size of a cell, and the radius of a round one.
@@ -43,7 +43,8 @@ fn drawings(page: &str) -> Vec<Drawing> {
             ("</g>", _) => is_inside = false,
             ("<text", None) => rule += &format!("{} ", words()),
             ("<text", Some(own)) if is_inside => {
-                own.numbers.push(((number("x"), number("y") - 0.36 * number("font-size")), words().parse().unwrap()));
+                let at = (number("x"), number("y") - 0.36 * number("font-size"));
+                own.numbers.extend(words().parse().ok().map(|value| (at, value)));
             }
             ("<text", Some(own)) if own.caption.is_empty() => own.caption = words().to_owned(),
             ("<rect", Some(own)) if is_inside => {
@@ -196,6 +197,67 @@ fn no_english_is_left_on_a_sheet_whose_words_are_replaced() {
 }
 
 #[test]
+fn a_phrase_with_gaps_keeps_the_order_of_its_language_and_names_of_cells_stay() {
+    let replaced =
+        "'{line} must make {total}' = '{total} muss {line} ergeben'\n'the {which} side' = 'die Seite {which}'
+left = 'links'\nright = 'rechts'\nbottom = 'unten'\na = 'ein'\nanswers = 'Lösungen'";
+    let sides = "[[section]]\npuzzle = 'triangle:4'\nsum = 20\nworked = true\nnumber = 2\ndifficulty = 'easy'\n";
+    let made = edition(&format!("[words]\n{replaced}\n{sides}{sides}")).unwrap();
+    let text = made.to_text(Style::new(100, false));
+    for printed in [words(&made), text.clone()] {
+        assert!(printed.contains("20 muss die Seite links ergeben.") && !printed.contains("must"), "{printed}");
+        assert!(printed.contains("So A is") && printed.contains("Lösungen") && !printed.contains("Ein"), "{printed}");
+    }
+    assert!(text.contains("4. easy"), "{text}");
+}
+
+/// Each total is drawn once, clear of the cells and of the others, or else it is stated.
+#[test]
+fn every_total_is_on_the_sheet_where_it_can_be_read() {
+    for section in [
+        "puzzle = 'cycle:4'\nlabelling = 'vertex-magic'\nlines = 'lines = ?'",
+        "puzzle = 'grid:3x3'\nlines = 'runs 2 = ?'",
+        "puzzle = 'grid:3x3'\nlines = 'rows = ?, columns = ?, diagonals = ?'",
+        "puzzle = 'grid:3x3'\nlines = 'blocks 2x2 = ?, corners = ?'",
+        "puzzle = 'hexagon:3'\nlines = 'lines = ?'",
+        "puzzle = 'hexagram'\nlines = 'lines = ?'",
+        "puzzle = 'cube:2'\nlines = 'lines = ?'",
+        "puzzle = 'rings:4'\nlines = 'lines = ?'",
+    ] {
+        let made = edition(&format!("[[section]]\ndifficulty = 'easy'\n{section}")).unwrap();
+        let (page, exercise) = (made.sheet().pages().next().unwrap(), &made.sets()[0].exercises()[0]);
+        let drawing = drawings(&page).remove(0);
+        let outside = |(at, _): &&(Spot, i64)| !drawing.cells.iter().any(|&cell| is_near(cell, *at, 12.0));
+        let mut drawn = drawing.numbers.iter().filter(outside).collect_vec();
+        // A ring has no outline for its cells, and an edge of a graph only a small one.
+        drawn.retain(|_| !section.contains("rings") && !section.contains("cycle"));
+        let is_clear = |at: Spot| drawing.cells.iter().all(|&(x, y)| (x - at.0).hypot(y - at.1) > 0.7 * CELL);
+        assert!(drawn.iter().all(|total| is_clear(total.0)), "{section}");
+        assert!(drawn.iter().tuple_combinations().all(|(a, b)| !is_near(a.0, b.0, 0.35 * CELL)), "{section}");
+        let words = words(&made);
+        let stated = words.split("makes ").skip(1).map(|rest| rest.split([';', '.']).next().unwrap().to_owned());
+        let shown = drawn.iter().map(|total| total.1.to_string()).chain(stated).sorted().collect_vec();
+        assert_eq!(shown, exercise.totals.iter().map(ToString::to_string).sorted().collect_vec(), "{section}");
+    }
+}
+
+#[test]
+fn a_rule_speaks_only_of_the_lines_that_it_holds_for() {
+    let mixed = words(&edition("[[section]]\npuzzle = 'grid:3x3'\nlines = 'rows = ?, columns'").unwrap());
+    assert!(mixed.contains("that has no total of its own adds up to 15") && !mixed.contains("makes"), "{mixed}");
+    let free_run = KAKURO.replace("'F G = ?', ", "");
+    let made = BookPlan::read("plan.toml", b"[[section]]\npuzzle = 'k'", &|_| Ok(Some(free_run.clone().into())));
+    let rule = words(&made.unwrap().make(1).unwrap());
+    assert!(rule.contains("every run with a number at its start") && rule.contains("run that has a total"), "{rule}");
+}
+
+#[test]
+fn sections_on_one_figure_share_no_answer_though_their_settings_differ() {
+    let made = edition(&format!("{TRIANGLES}number = 12\n{TRIANGLES}number = 6\nsum = '9..12'")).unwrap();
+    assert!(made.sets().iter().flat_map(|set| set.exercises()).map(|own| &own.solution.values).all_unique());
+}
+
+#[test]
 fn a_book_has_its_paper_a_fold_and_contents_that_point_at_its_sections() {
     let section = |title| format!("{TRIANGLES}title = '{title}'\nnumber = 6\nper_page = 1\n");
     let made =
@@ -229,6 +291,14 @@ fn a_slip_in_a_plan_is_shown_at_its_place() {
         (TRIANGLES.replace("triangle", "triangel"), 2, "triangle"),
         (TRIANGLES.replace("triangle:3", "square:3").replace("easy", "expert"), 3, "try `difficulty = \"medium\"`"),
         ("[[section]]\nnumber = 3".to_owned(), 1, "has no puzzle"),
+        (format!("[words]\nrule = 'Make {{total}}'\n{TRIANGLES}"), 2, "nothing to put for `{total}`"),
+        (format!("[words]\n'{{a}} is {{b}}' = '{{a}} ist {{c}}'\n{TRIANGLES}"), 2, "choose from `{a}`, `{b}`"),
+        (format!("[words]\n'{{a}}' = 'x'\n{TRIANGLES}"), 2, "no phrase"),
+        (format!("{TRIANGLES}rule = 'Trage die Zahlen ein.'"), 4, "`words.rule`"),
+        (format!("{TRIANGLES}puzzle = 'hexagram'"), 4, "a `[[section]]` of its own"),
+        (format!("{TRIANGLES}sum = 15"), 4, "no solution"),
+        (format!("language = 'de'\n{TRIANGLES}"), 1, "under `[words]`"),
+        (KAKURO.to_owned(), 1, "this is a puzzle"),
         ("title = 'Empty'".to_owned(), 1, "has no section"),
     ] {
         let error = edition(&plan).unwrap_err();

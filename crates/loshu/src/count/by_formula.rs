@@ -57,6 +57,8 @@ struct Attempt {
 
 enum Reach {
     From(Number),
+    /// Only some cells have been looked at.
+    NoLaterThan(Number),
     Never,
 }
 
@@ -150,20 +152,24 @@ impl Attempt {
 
     /// Whether the equations and inequalities keep every cell within the pool, for each sum up to `highest`.
     fn fits(&mut self, highest: &Number, monitor: &dyn Monitor) -> Result<bool> {
-        if self.reach.is_none() {
+        let is_unsettled = match &self.reach {
+            Some(Reach::NoLaterThan(bound)) => highest < bound,
+            known => known.is_none(),
+        };
+        if is_unsettled {
             let mut least: Option<Number> = None;
             for cell in self.open.cell_ids() {
                 let high = self.open.clone().with_rule(Linear::cell(cell), Relation::AtLeast, self.beyond.clone());
                 least = least.into_iter().chain(least_sum(&high, monitor)?).min();
                 // Most pools end well within reach, and one cell shows it.
-                if least.as_ref().is_some_and(|least| least <= highest) {
-                    least = Some(Number::ZERO);
-                    break;
+                if let Some(bound) = least.take_if(|least| *least <= *highest) {
+                    self.reach = Some(Reach::NoLaterThan(bound));
+                    return Ok(false);
                 }
             }
             self.reach = Some(least.map_or(Reach::Never, Reach::From));
         }
-        Ok(!matches!(&self.reach, Some(Reach::From(least)) if least <= highest))
+        Ok(!matches!(&self.reach, Some(Reach::From(least) | Reach::NoLaterThan(least)) if least <= highest))
     }
 
     fn try_to_find(&mut self, Workers { threads, memory, monitor, .. }: Workers) -> Result<()> {

@@ -115,6 +115,10 @@ impl Deduction {
         !self.conclusion.placed().is_empty()
     }
 
+    pub fn lists_its_sets(&self) -> bool {
+        matches!(self.reason, Reason::Fit(_, Insight::Fillings(Fillings { sets: Some(_), .. })))
+    }
+
     /// The name of its technique, and the rung that this is on.
     pub fn technique(&self) -> (&'static str, Difficulty) {
         match &self.reason {

@@ -96,6 +96,7 @@ fn narrowed(board: &Board, cells: impl IntoIterator<Item = (Var, Marks)>) -> Opt
 }
 
 /// What all the ways to fill a statement have in common.
+#[derive(PartialEq)]
 pub(super) struct Supports {
     /// The values that each of its open cells takes in some way.
     kept: Vec<(Var, Marks)>,

@@ -17,6 +17,8 @@ use crate::puzzle::{Linear, Puzzle};
 const SHORT: usize = 3;
 /// Past this many cells, lines are added up only all at once or around one cell.
 const LARGEST: usize = 400;
+/// With more values than this, going through all that fit a line is no work for a pencil.
+pub(crate) const MOST_PENCILLED: usize = 25;
 
 /// What the rungs need of a figure, whatever is given in it.
 pub(crate) struct Ladder {
@@ -32,6 +34,8 @@ pub(crate) struct Climb<'a> {
     pub possible: &'a [Marks],
     pub work: u64,
     pub budget: u64,
+    /// Whether it passes over the statements that too many sets of values fit to list them.
+    pub lists_sets: bool,
 }
 
 impl Ladder {
@@ -41,7 +45,7 @@ impl Ladder {
     }
 
     pub fn climb<'a>(&'a self, possible: &'a [Marks], budget: u64) -> Climb<'a> {
-        Climb { ladder: self, possible, work: 0, budget }
+        Climb { ladder: self, possible, work: 0, budget, lists_sets: false }
     }
 
     fn sums(&self, puzzle: &Puzzle) -> &[Statement] {
@@ -146,7 +150,10 @@ impl Climb<'_> {
         let has_doubt = |own: &&Statement| own.linear.cells().any(|cell| self.doubtful(board, cell.index()) != 0);
         let mut doubtful =
             statements.into_iter().filter(has_doubt).sorted_by_cached_key(|own| board.unknowns(&own.linear));
-        doubtful.find_map(|own| if self.is_spent() { None } else { fit::fillings(board, own, &mut self.work) })
+        doubtful.find_map(|own| {
+            let step = if self.is_spent() { None } else { fit::fillings(board, own, &mut self.work) };
+            step.filter(|step| !self.lists_sets || step.lists_its_sets())
+        })
     }
 
     fn medium(&mut self, board: &Board) -> Option<Deduction> {

@@ -15,6 +15,7 @@ pub(crate) mod combination;
 pub(crate) mod fit;
 
 pub(crate) mod ladder;
+pub(crate) mod recall;
 
 pub(crate) mod trim;
 

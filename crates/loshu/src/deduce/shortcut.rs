@@ -58,14 +58,8 @@ fn to_each_number(board: &Board, steps: &[Deduction], trimmer: &mut Trimmer) -> 
     let mut chains = Vec::new();
     for (var, value) in last.conclusion.placed() {
         let aim = Deduction { reason: last.reason.clone(), conclusion: Conclusion::place(*var, value.clone()) };
-        let mut chain = trimmer.trimmed(board, &[earlier, &[aim]].concat());
-        let (last, earlier) = chain.split_last_mut().expect("the last step is kept");
-        let before = board.after(earlier.iter().map(|step| &step.conclusion));
-        // Other numbers that the same step gives cost the reader nothing.
-        if let Some(whole) = trimmer.made_again(&before, last) {
-            last.conclusion = Conclusion::Narrow { place: whole.conclusion.placed().to_vec(), rule_out: Vec::new() };
-        }
-        chains.push(chain);
+        let chain = trimmer.trimmed(board, &[earlier, &[aim]].concat());
+        chains.push(trimmer.in_full(board, &chain).unwrap_or(chain));
     }
     chains
 }

@@ -45,6 +45,29 @@ impl Trimmer {
         self.restated(start.clone(), &kept).unwrap_or_else(|| steps.to_vec())
     }
 
+    /// The trimmed `steps`, each with all that its reason shows, so that none cites a value that an earlier one has been
+    /// seen to exclude. Those that are then idle go, and the chain ends at its first number.
+    pub fn in_full(&mut self, start: &Board, steps: &[Deduction]) -> Option<Vec<Deduction>> {
+        let (mut board, mut told) = (start.clone(), Vec::new());
+        for step in steps {
+            let Some(conclusion) = still_to_show(&board, &step.conclusion) else { continue };
+            let mut whole = self.made_again(&board, &Deduction { reason: step.reason.clone(), conclusion })?;
+            if whole.places() {
+                // Beside a number, what is struck out matters only if the number follows from it.
+                let is_own = |cell: Var| matches!(&whole.reason, Reason::Fit(statement, _) if statement.linear.cells().any(|own| own.index() == cell));
+                if whole.conclusion.placed().iter().all(|entry| is_own(entry.0)) {
+                    whole.conclusion =
+                        Conclusion::Narrow { place: whole.conclusion.placed().to_vec(), rule_out: Vec::new() };
+                }
+                told.push(whole);
+                return Some(told);
+            }
+            board.apply(&whole.conclusion);
+            told.push(whole);
+        }
+        None
+    }
+
     /// The part of `whole` without which the `later` steps cannot be made.
     fn needed(&mut self, board: &Board, whole: &Conclusion, later: &[Deduction]) -> Conclusion {
         let mut needed = whole.clone();
@@ -75,7 +98,7 @@ impl Trimmer {
     }
 
     /// All that the reason of `step` shows on `board`, if that includes its conclusion.
-    pub fn made_again(&mut self, board: &Board, step: &Deduction) -> Option<Deduction> {
+    fn made_again(&mut self, board: &Board, step: &Deduction) -> Option<Deduction> {
         self.work += SETUP_WORK + board.sum() as u64;
         let found = match &step.reason {
             Reason::Fit(statement, _) => fit::arithmetic(board, statement)
@@ -104,6 +127,16 @@ impl Trimmer {
         }
         None
     }
+}
+
+/// The part of `conclusion` that `board` does not have yet.
+fn still_to_show(board: &Board, conclusion: &Conclusion) -> Option<Conclusion> {
+    let (place, mut rule_out) = (conclusion.placed().to_vec(), conclusion.ruled_out().to_vec());
+    rule_out.retain_mut(|(cell, values)| {
+        values.retain(|value| board.admits(*cell, value));
+        !values.is_empty()
+    });
+    (!place.is_empty() || !rule_out.is_empty()).then_some(Conclusion::Narrow { place, rule_out })
 }
 
 /// `conclusion` less what it says of `cell`, or only less its ruling out one `value` there.

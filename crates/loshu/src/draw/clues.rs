@@ -23,6 +23,18 @@ pub(super) struct Crossword {
     pub blocks: BTreeMap<(usize, usize), Clue>,
 }
 
+impl Crossword {
+    /// Whether some run of several squares has no total.
+    pub fn has_free_runs(&self) -> bool {
+        let cells: HashSet<_> = self.cells.iter().collect();
+        self.blocks.iter().any(|(&(x, y), clue)| {
+            let starts_run =
+                |dx: usize, dy: usize| [1, 2].iter().all(|step| cells.contains(&(x + step * dx, y + step * dy)));
+            (clue.across.is_none() && starts_run(1, 0)) || (clue.down.is_none() && starts_run(0, 1))
+        })
+    }
+}
+
 /// The crossword, if every line is a run with a total of its own and some run ends inside the grid. Where none does,
 /// the totals have room in the margins.
 pub(super) fn crossword(puzzle: &Puzzle, squares: &[(usize, usize)]) -> Option<Crossword> {

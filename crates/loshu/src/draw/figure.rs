@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::clues::Clue;
 use super::mark::{Anchor, Colour, FAINT, Face, Font, INK, Mark, Pen, Shape, Spot, Step, WHITE};
-use super::scene::{BRICK, Derived, LABEL_RADIUS, Scene, Stroke, Tile, TotalsAt, VERTEX_RADIUS};
+use super::scene::{BRICK, Derived, LABEL_RADIUS, Scene, Stroke, Tile, Total, TotalsAt, VERTEX_RADIUS};
 use super::{Label, Role};
 use crate::number::Number;
 use crate::puzzle::geometry::{Point, minus, moved};
@@ -101,7 +101,7 @@ fn font_of(role: Role, size: f64) -> Font {
     }
 }
 
-fn own_total(point: Point, total: &str, place: TotalsAt) -> Vec<Mark> {
+fn own_total(&Total { at: point, text: ref total, place }: &Total) -> Vec<Mark> {
     match place {
         TotalsAt::End => vec![fitted(point, 48.0, plain(30.0, INK), total)],
         // Its halo breaks the outline of the cage.
@@ -134,6 +134,13 @@ fn gap_in_edge(centre: Point, label: &Label) -> Mark {
     let fill = if label.role == Role::Given { SHADE } else { WHITE };
     let is_blank = label.text.is_empty() && label.role != Role::Given;
     disc(centre, LABEL_RADIUS, Some(fill), is_blank.then_some(Pen::solid(INK, 1.0)))
+}
+
+/// The label of an edge has no room for its tag, which stands above it.
+fn edge_lettering(centre: Point, Label { text, tag, .. }: &Label, font: Font) -> Vec<Mark> {
+    let above = moved(centre, -0.38, [0.0, 1.0, 0.0]);
+    let texts = [(centre, font, text), (above, Font { has_halo: true, ..TAG }, tag)];
+    texts.into_iter().filter(|own| !own.2.is_empty()).map(|(at, font, text)| centred(at, font, text)).collect()
 }
 
 /// What follows from the cells is faint and slanted, and shows once they all have values.
@@ -195,9 +202,9 @@ impl Scene {
     }
 
     /// What a cell holds, and its tag: in a corner that no total takes, or where there is none, above a smaller label.
-    fn lettering(&self, point: Point, label: &Label, font: Font) -> impl Iterator<Item = Mark> {
+    fn lettering(&self, point: Point, label: &Label, font: Font) -> Vec<Mark> {
         let is_round = !matches!(self.tile, Tile::Square | Tile::Brick);
-        let has_middles = self.totals.iter().any(|total| total.2 == TotalsAt::Centre);
+        let has_middles = self.totals.iter().any(|total| total.place == TotalsAt::Centre);
         let tag = (!label.tag.is_empty()).then(|| match self.tile {
             Tile::Square | Tile::Brick if !has_middles => {
                 let reach = if self.tile == Tile::Brick { BRICK[0] / 2.0 } else { 0.5 };
@@ -210,7 +217,7 @@ impl Scene {
             true => (moved(point, 0.1, [0.0, 1.0, 0.0]), Font { size: 0.9 * font.size, ..font }),
             false => (point, font),
         };
-        chain!((!label.text.is_empty()).then(|| centred(point, font, &label.text)), tag)
+        chain!((!label.text.is_empty()).then(|| centred(point, font, &label.text)), tag).collect()
     }
 
     /// The figure, [`UNIT`] times its size. `widest` is the width of the widest label that it will ever show.
@@ -229,10 +236,15 @@ impl Scene {
             let is_on_edge = cell < self.edge_cells;
             cells.extend(if is_on_edge { Some(gap_in_edge(point, label)) } else { self.cell(point, label) });
             let size = if is_on_edge { size.min(SIZE_ON_EDGE) } else { size };
-            texts.extend(self.lettering(point, label, font_of(label.role, size)));
+            let font = font_of(label.role, size);
+            texts.extend(if is_on_edge {
+                edge_lettering(point, label, font)
+            } else {
+                self.lettering(point, label, font)
+            });
         }
         cells.extend(self.derived.iter().flat_map(|(point, own)| derived(*point, own, labels)));
-        texts.extend(self.totals.iter().flat_map(|(point, total, place)| own_total(*point, total, *place)));
+        texts.extend(self.totals.iter().flat_map(own_total));
         texts.extend(self.signs.iter().flat_map(|&[lesser, greater]| sign(lesser, greater)));
         texts.extend(self.headings.iter().map(|(point, name)| fitted(*point, 80.0, plain(40.0, INK), name)));
         let strokes = self.strokes.iter().zip(0..).map(|(stroke, number)| self.line(stroke, number));

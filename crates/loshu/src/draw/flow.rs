@@ -145,7 +145,8 @@ impl<'a> Flow<'a> {
         let font = if section.is_minor { MINOR_TITLE } else { TITLE };
         let mut rows = font.rows(&section.title, self.size[0]);
         if rows.len() > MOST_TITLE_ROWS {
-            rows.splice(MOST_TITLE_ROWS.., ["…".to_owned()]);
+            let rest = rows.split_off(MOST_TITLE_ROWS - 1).join(" ");
+            rows.push(font.shortened(&rest, self.size[0]));
         }
         (font, rows)
     }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use itertools::{Itertools, chain};
 
-use super::scene::{Scene, TotalsAt};
+use super::scene::{Scene, Total, TotalsAt};
 use super::signs;
-use super::strokes::{lines_of, stroke, total_past_end};
+use super::strokes::{lines_of, stroke};
 use crate::puzzle::geometry::{Point, moved};
 use crate::puzzle::groups::Groups;
 use crate::puzzle::groups::words::{GroupWord, Size};
@@ -113,7 +113,8 @@ impl Scene {
     fn add_cage(&mut self, cells: &[CellId], clue: String, points: &[Point]) {
         let first = cells.iter().map(|cell| points[cell.index()]).min_by_key(|&[x, y, _]| (y as i64, x as i64));
         self.cages.extend(outline(cells, points, CAGE_INSET));
-        self.totals.push((moved(first.expect("a cage has cells"), 1.0, CAGE_TOTAL), clue, TotalsAt::Corner));
+        let at = moved(first.expect("a cage has cells"), 1.0, CAGE_TOTAL);
+        self.totals.push(Total { at, text: clue, place: TotalsAt::Corner });
     }
 }
 
@@ -160,12 +161,14 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
     let is_frame = sides.iter().map(sorted).collect::<HashSet<_>>() == families.lines;
     scene.holes = if layout.is_flat() { holes(&all) } else { Vec::new() };
     let are_all_lines = [1, 0].map(|axis| !layout.is_flat() || each_is_a_line(axis, &points, &families.lines));
-    for (line, cells) in puzzle.lines.iter().zip(&lines) {
+    let mut strokes = Vec::new();
+    for (at, (line, cells)) in puzzle.lines.iter().zip(&lines).enumerate() {
         let (total, size) = (puzzle.spell_own_total(line), extent(&squares_of(cells, &points)));
         let is_block = layout.is_flat() && cells.len() == size.height * size.width && !is_whole_run(cells);
         let (rank, name) = match total {
             Some(total) if has_cages => {
                 scene.add_cage(cells, if scene.has_operations { total + "+" } else { total }, &points);
+                scene.drawn_totals.insert(at);
                 if scene.has_operations {
                     continue;
                 }
@@ -173,13 +176,18 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
             }
             Some(total) if is_block && size == (Size { height: 2, width: 2 }) => {
                 let middle = cells.iter().fold([0.0; 3], |middle, cell| moved(middle, 0.25, points[cell.index()]));
-                scene.totals.push((middle, total, TotalsAt::Centre));
+                scene.totals.push(Total { at: middle, text: total, place: TotalsAt::Centre });
+                scene.drawn_totals.insert(at);
                 (5, format!("{size} block round a circle"))
             }
             None if is_block && families.name(size).is_some() => (5, families.name(size)?),
             total => {
                 let stroke = stroke(cells, &points, 0.01);
-                let (rank, name) = name_of(cells, layout, stroke.is_straight)?;
+                let (rank, name) = match name_of(cells, layout, stroke.is_straight) {
+                    // It is stated with its total.
+                    None if total.is_some() => continue,
+                    name => name?,
+                };
                 // "Every row" would also speak of the rows that are no lines, as those across a frame are.
                 let is_one_of_some = total.is_none() && are_all_lines.get(usize::from(rank)) == Some(&false);
                 if is_one_of_some && is_frame {
@@ -187,7 +195,7 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
                     continue;
                 }
                 let (rank, name) = if is_block || is_one_of_some { (3, MARKED_LINE) } else { (rank, name) };
-                scene.totals.extend(total.map(|total| (total_past_end(&stroke), total, TotalsAt::End)));
+                strokes.push((at, stroke.clone()));
                 scene.strokes.extend([MARKED_DIAGONAL, MARKED_LINE].contains(&name).then_some(stroke));
                 (rank, name.to_owned())
             }
@@ -200,7 +208,10 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
     if layout.is_flat() && are_regions(&boxes, &points) {
         scene.walls = boxes.into_iter().flat_map(|cells| outline(cells, &points, 0.0)).collect();
     }
-    Some(Scene { points, ..scene })
+    scene.points = points;
+    // Between layers there is no room for totals, and nothing shows where a pillar ends.
+    scene.add_totals(&strokes, |line| puzzle.spell_own_total(&puzzle.lines[line]).filter(|_| layout.is_flat()));
+    Some(scene)
 }
 
 /// What a line of a grid is called, if it needs no drawing to be understood.

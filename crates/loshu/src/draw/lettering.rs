@@ -41,6 +41,15 @@ impl Font {
         Self { size: self.size * (room / self.width(text)).min(1.0), ..self }
     }
 
+    /// The text, cut off with an ellipsis if it would be wider than `room`.
+    pub fn shortened(&self, text: &str, room: f64) -> String {
+        if self.width(text) <= room {
+            return text.to_owned();
+        }
+        let starts = text.char_indices().map(|(at, _)| format!("{}…", text[..at].trim_end()));
+        starts.take_while(|start| self.width(start) <= room).last().unwrap_or_default()
+    }
+
     /// The text in rows of at most `room`. They break at spaces, and within a word only if that fills a row.
     pub fn rows(&self, text: &str, room: f64) -> Vec<String> {
         let mut rows = Vec::new();

@@ -43,8 +43,7 @@ impl Look {
         if let Some(squares) = grid::squares(layout) {
             return Some(clues::crossword(puzzle, &squares).map_or(Self::Grid(squares), Self::Crossword));
         }
-        // None of the others has a place to write a line's own total.
-        if !layout.is_flat() || layout.points.len() < 3 || puzzle.lines.iter().any(|line| line.total.is_some()) {
+        if !layout.is_flat() || layout.points.len() < 3 {
             return None;
         }
         if puzzle.lines.is_empty() {

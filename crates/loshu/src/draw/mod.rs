@@ -25,6 +25,7 @@ mod strokes;
 mod svg;
 pub(crate) mod terminal;
 mod tikz;
+mod totals;
 
 pub(crate) use graph::draws_as_graph;
 pub use paper::{PageSize, Paper};

@@ -38,7 +38,7 @@ impl Sheet {
         let Flow { mut pages, y, .. } = Flow::of(&self.sections, [width, f64::INFINITY], &self.blanks);
         let mut marks = pages.remove(0);
         marks.extend(
-            (!self.footer.is_empty()).then(|| Mark::text([0.0, y], FOOTER.fitted(&self.footer, width), &self.footer)),
+            (!self.footer.is_empty()).then(|| Mark::text([0.0, y], FOOTER, &FOOTER.shortened(&self.footer, width))),
         );
         svg::page([width + 2.0 * PICTURE_MARGIN, y + 1.5 * PICTURE_MARGIN], &[Mark::moved([PICTURE_MARGIN; 2], marks)])
     }
@@ -87,11 +87,11 @@ impl Sheet {
         let [width, height] = self.room();
         let (left, right) = ((0.0, Anchor::Start), (width, Anchor::End));
         let (outer, inner) = if is_left { (left, right) } else { (right, left) };
-        let footer = FOOTER.fitted(&self.footer, width - 2.0 * GAP).anchored(inner.1);
+        let footer = FOOTER.shortened(&self.footer, width - 2.0 * GAP);
         let y = height + FOOTER_HEIGHT;
         [
             Mark::text([outer.0, y], FOOTER.anchored(outer.1), &number.to_string()),
-            Mark::text([inner.0, y], footer, &self.footer),
+            Mark::text([inner.0, y], FOOTER.anchored(inner.1), &footer),
         ]
     }
 
@@ -134,9 +134,9 @@ impl Sheet {
         let page = |entries: &[(&Section, &usize)]| {
             let mut marks = vec![Mark::text([0.0, TITLE.size], TITLE.fitted(&cover.contents, width), &cover.contents)];
             for (at, (section, start)) in entries.iter().enumerate() {
-                let (y, font) = (top + at as f64 * pitch, TEXT.fitted(&section.title, width - 3.0 * GAP));
-                marks.push(Mark::text([0.0, y], font, &section.title));
-                marks.push(Mark::line([font.width(&section.title) + GAP / 3.0, y], [width - 1.3 * GAP, y], DOTS));
+                let (y, title) = (top + at as f64 * pitch, TEXT.shortened(&section.title, width - 3.0 * GAP));
+                marks.push(Mark::text([0.0, y], TEXT, &title));
+                marks.push(Mark::line([TEXT.width(&title) + GAP / 3.0, y], [width - 1.3 * GAP, y], DOTS));
                 marks.push(Mark::text([width, y], TEXT.anchored(Anchor::End), &(first_page + *start).to_string()));
             }
             marks

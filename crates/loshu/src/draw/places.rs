@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use itertools::Itertools;
 
 use super::look::Look;
-use super::scene::{Scene, Tile, TotalsAt};
+use super::scene::{Scene, Tile};
 use super::strokes::{lines_of, stroke};
 use crate::analysis::Analysis;
 use crate::figures::table::cell_name;
@@ -30,31 +30,48 @@ type Square = (usize, usize);
 pub(crate) struct Places {
     pub lines: Vec<Option<String>>,
     pub cells: Vec<Option<String>>,
+    /// What each line is, for one that can only be told by its cells.
+    pub kinds: Vec<&'static str>,
 }
+
+/// The phrase for each line, and for each cell.
+type Phrases = [Vec<Option<String>>; 2];
 
 impl Places {
     pub fn of(analysis: &Analysis) -> Self {
         let puzzle = &analysis.puzzle;
         let is_flat = puzzle.layout.as_ref().is_some_and(|layout| layout.is_flat());
+        let (none, mut kinds) =
+            ([puzzle.lines.len(), puzzle.cells.len()].map(|count| vec![None; count]), vec!["line"; puzzle.lines.len()]);
         if !is_flat || puzzle.cells.len() > MOST_CELLS {
-            return Self { lines: vec![None; puzzle.lines.len()], cells: vec![None; puzzle.cells.len()] };
+            let [lines, cells] = none;
+            return Self { lines, cells, kinds };
         }
         let (scene, lines) = (Scene::new(analysis), lines_of(puzzle));
-        let places = match Look::of(puzzle) {
-            Some(Look::Grid(squares)) => in_grid(puzzle, &scene, &lines, &squares),
-            Some(Look::Crossword(crossword)) => {
-                let run = |(line, cells): (_, &Vec<CellId>)| {
-                    let is_across = cells.iter().map(|cell| crossword.cells[cell.index()].1).all_equal();
-                    Some(format!("the {} {}", puzzle.spell_own_total(line)?, if is_across { "across" } else { "down" }))
-                };
-                Self {
-                    lines: puzzle.lines.iter().zip(&lines).map(run).collect(),
-                    cells: vec![None; puzzle.cells.len()],
+        let phrases = match Look::of(puzzle) {
+            Some(Look::Grid(squares)) => {
+                for &line in &scene.drawn_totals {
+                    let is_block = lines[line].len() == 4 && !stroke(&lines[line], &scene.points, SLACK).is_straight;
+                    kinds[line] = if !scene.cages.is_empty() {
+                        "cage"
+                    } else if is_block {
+                        "block"
+                    } else {
+                        "line"
+                    };
                 }
+                in_grid(puzzle, &lines, &squares)
+            }
+            Some(Look::Crossword(crossword)) => {
+                let is_across =
+                    |cells: &Vec<CellId>| cells.iter().map(|cell| crossword.cells[cell.index()].1).all_equal();
+                kinds = lines.iter().map(|cells| if is_across(cells) { "run across" } else { "run down" }).collect();
+                none
             }
             _ => in_figure(&scene, &lines),
         };
-        Self { lines: unambiguous(places.lines), cells: unambiguous(places.cells) }
+        let [lines, cells] = phrases.map(unambiguous);
+        Self { lines, cells, kinds }
     }
 }
 
@@ -104,16 +121,14 @@ fn row_or_column(squares: &[Square], square: Square, axis: usize) -> Option<Stri
     Some(format!("the {word} {noun}"))
 }
 
-fn in_grid(puzzle: &Puzzle, scene: &Scene, lines: &[Vec<CellId>], squares: &[Square]) -> Places {
+fn in_grid(puzzle: &Puzzle, lines: &[Vec<CellId>], squares: &[Square]) -> Phrases {
     let (width, height) = squares.iter().fold((1, 1), |(width, height), &(x, y)| (width.max(x + 1), height.max(y + 1)));
-    let has = |place: TotalsAt| scene.totals.iter().any(|total| total.2 == place);
-    let line = |(line, cells): (_, &Vec<CellId>)| {
+    let line = |cells: &Vec<CellId>| {
         let own = cells.iter().map(|cell| squares[cell.index()]).sorted().collect_vec();
         let is_all_of =
             |is_in: &dyn Fn(&Square) -> bool| squares.iter().copied().filter(is_in).sorted().eq(own.iter().copied());
         let ((x, y), is_square) = (own[0], width == height && own.len() == width);
-        match puzzle.spell_own_total(line) {
-            Some(total) if has(TotalsAt::Corner) => Some(format!("the cage of {total}")),
+        match own.len() {
             _ if is_all_of(&|square| square.1 == y) => row_or_column(squares, own[0], 1),
             _ if is_all_of(&|square| square.0 == x) => row_or_column(squares, own[0], 0),
             _ if is_square && is_all_of(&|square| square.0 == square.1) => {
@@ -122,10 +137,9 @@ fn in_grid(puzzle: &Puzzle, scene: &Scene, lines: &[Vec<CellId>], squares: &[Squ
             _ if is_square && is_all_of(&|square| square.0 + square.1 + 1 == width) => {
                 Some("the diagonal from the top right".to_owned())
             }
-            _ if own == [(x, y), (x, y + 1), (x + 1, y), (x + 1, y + 1)] && [width, height] == [3; 2] => {
+            4 if own == [(x, y), (x, y + 1), (x + 1, y), (x + 1, y + 1)] && [width, height] == [3; 2] => {
                 Some(format!("the {} {} block", ["top", "bottom"][y], ["left", "right"][x]))
             }
-            Some(total) if has(TotalsAt::Centre) && own.len() == 4 => Some(format!("the block round the {total}")),
             _ => None,
         }
     };
@@ -145,7 +159,7 @@ fn in_grid(puzzle: &Puzzle, scene: &Scene, lines: &[Vec<CellId>], squares: &[Squ
     let is_whole = squares.len() == width * height;
     let by_place = (is_whole && has_table_names(puzzle)) || (squares.len() >= 8 && [width, height] == [3; 2]);
     let cells = squares.iter().map(|square| cell(square).filter(|own| by_place || own == "the middle"));
-    Places { lines: puzzle.lines.iter().zip(lines).map(line).collect(), cells: cells.collect() }
+    [lines.iter().map(line).collect(), cells.collect()]
 }
 
 /// The nearest of so many points of the compass.
@@ -161,7 +175,7 @@ fn bearings(centre: Point, points: &[Point], choices: &[usize]) -> Option<Vec<&'
     choices.iter().map(by).find(|words| words.iter().all_unique())
 }
 
-fn in_figure(scene: &Scene, lines: &[Vec<CellId>]) -> Places {
+fn in_figure(scene: &Scene, lines: &[Vec<CellId>]) -> Phrases {
     let points = &scene.points;
     let centre = points.iter().fold([0.0; 3], |centre, &point| moved(centre, 1.0 / points.len() as f64, point));
     let is_middle = |point: &Point| distance(*point, centre) < SLACK && !lines.is_empty() && scene.hoops.is_empty();
@@ -171,14 +185,14 @@ fn in_figure(scene: &Scene, lines: &[Vec<CellId>]) -> Places {
         let ring = |line| {
             Some(format!("the {} ring", ORDINALS.get(lines.iter().filter(|own| left(own) < left(line)).count())?))
         };
-        return Places { lines: lines.iter().map(ring).collect(), cells };
+        return [lines.iter().map(ring).collect(), cells];
     }
     let ends_of = |line: &Vec<CellId>| {
         let own = stroke(line, points, SLACK);
         (own.is_straight && line.len() > 1).then(|| [own.points[0], own.points[own.points.len() - 1]])
     };
     let Some(ends) = lines.iter().map(ends_of).collect::<Option<Vec<_>>>().filter(|_| scene.hoops.is_empty()) else {
-        return Places { lines: vec![None; lines.len()], cells };
+        return [vec![None; lines.len()], cells];
     };
     let tips = ends.iter().flatten().copied().unique_by(|point| point.map(f64::to_bits)).collect_vec();
     let tip_words = bearings(centre, &tips, &[COMPASS.len()]);
@@ -202,7 +216,7 @@ fn in_figure(scene: &Scene, lines: &[Vec<CellId>]) -> Places {
                 _ => Some(format!("the line from the {} to the {}", tip(from)?, tip(to)?)),
             }
         };
-        return Places { lines: ends.iter().map(line).collect(), cells };
+        return [ends.iter().map(line).collect(), cells];
     };
     // Places are used for all the cells or for none, so that one sentence does not mix them with letters.
     let place = |&point: &Point| match middles.iter().position(|&middle| distance(middle, point) < SLACK) {
@@ -212,5 +226,5 @@ fn in_figure(scene: &Scene, lines: &[Vec<CellId>]) -> Places {
     if let Some(all) = points.iter().map(place).collect::<Option<Vec<_>>>() {
         cells = all.into_iter().map(Some).collect();
     }
-    Places { lines: sides.iter().map(|side| Some(format!("the {side} side"))).collect(), cells }
+    [sides.iter().map(|side| Some(format!("the {side} side"))).collect(), cells]
 }

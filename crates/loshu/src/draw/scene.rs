@@ -53,6 +53,13 @@ pub(crate) enum TotalsAt {
     Centre,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Total {
+    pub at: Point,
+    pub text: String,
+    pub place: TotalsAt,
+}
+
 /// What a vertex or an edge of a graph shows if it is no cell.
 #[derive(Clone, Debug)]
 pub(crate) enum Derived {
@@ -74,8 +81,12 @@ pub(crate) struct Scene {
     pub blocks: Vec<(Point, Clue)>,
     /// The single squares within any other grid that are no cells.
     pub holes: Vec<Point>,
-    /// The totals of lines that have their own.
-    pub totals: Vec<(Point, String, TotalsAt)>,
+    /// The totals of lines that have their own, and the clues of cages.
+    pub totals: Vec<Total>,
+    /// The lines whose own total is among those or in a block. The others' must be stated.
+    pub drawn_totals: BTreeSet<usize>,
+    /// Some run of a crossword has no total, and is free.
+    pub has_free_runs: bool,
     /// The stretches round the cages of a grid, and round its boxes.
     pub cages: Vec<[Point; 2]>,
     pub walls: Vec<[Point; 2]>,
@@ -110,8 +121,11 @@ impl Scene {
         }
     }
 
-    /// The same as a terminal draws it, which shows no rule.
-    pub fn without_rules(self) -> Self {
+    /// The same as a terminal draws it, which shows no rule, and of totals only those of a crossword.
+    pub fn for_terminal(mut self) -> Self {
+        if self.blocks.is_empty() {
+            (self.totals, self.drawn_totals) = Default::default();
+        }
         Self { signs: Vec::new(), drawn_rules: BTreeSet::new(), has_operations: false, ..self }
     }
 
@@ -128,8 +142,8 @@ impl Scene {
             Tile::Hexagon | Tile::Circle | Tile::Region => [0.58 + EDGE; 2],
         };
         let (totals, inner_totals): (Vec<_>, Vec<_>) =
-            self.totals.iter_mut().partition(|total| total.2 == TotalsAt::End);
-        let [totals, inner_totals] = [totals, inner_totals].map(|own| own.into_iter().map(|total| &mut total.0));
+            self.totals.iter_mut().partition(|total| total.place == TotalsAt::End);
+        let [totals, inner_totals] = [totals, inner_totals].map(|own| own.into_iter().map(|total| &mut total.at));
         let blocks = self.blocks.iter_mut().map(|block| &mut block.0);
         let derived = self.derived.iter_mut().map(|derived| &mut derived.0);
         let spots = chain!(&mut self.points, totals, blocks, derived).collect_vec();

@@ -24,6 +24,8 @@ impl Scene {
         let scene = match Look::of(puzzle) {
             Some(Look::Grid(squares)) => grid::scene(puzzle, squares.into_iter().map(point).collect()),
             Some(Look::Crossword(crossword)) => Some(Self {
+                drawn_totals: (0..puzzle.lines.len()).collect(),
+                has_free_runs: crossword.has_free_runs(),
                 points: crossword.cells.into_iter().map(point).collect(),
                 blocks: crossword.blocks.into_iter().map(|(square, clue)| (point(square), clue)).collect(),
                 line_names: [(0, "run across or down".to_owned())].into(),

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::scene::{SPACING, Scene, Stroke, Tile, TotalsAt};
+use super::scene::{SPACING, Scene, Stroke, Tile};
 use super::springs::{self, nearest_pair};
 use crate::analysis::Analysis;
 use crate::monitor::Unwatched;
 use crate::puzzle::geometry::{self, Point, cross, distance, dot, length, minus, moved, unit};
-use crate::puzzle::{CellId, Condition, Layout, Line, Puzzle, Relation};
+use crate::puzzle::{CellId, Condition, Layout, Puzzle, Relation};
 use crate::symmetry::Symmetry;
 
 pub(super) fn lines_of(puzzle: &Puzzle) -> Vec<Vec<CellId>> {
@@ -27,14 +27,17 @@ pub(super) fn along_lines(analysis: &Analysis) -> Scene {
         if lines.is_empty() && puzzle.layout.is_some() {
             strokes = along_rules(puzzle, &points, 0.22 * spacing);
         }
-        Scene { tile, points, totals: totals(puzzle, &strokes), strokes, ..Scene::default() }
+        Scene { tile, points, strokes, ..Scene::default() }
     };
     let packed = spaced(1.0, Tile::Hexagon);
-    if is_honeycomb(&packed.points, &packed.strokes) {
+    // Beside a honeycomb, a total would stand at the ends of two rows.
+    if puzzle.lines.iter().all(|line| line.total.is_none()) && is_honeycomb(&packed.points, &packed.strokes) {
         let line_names = [(0, "straight row, in all three directions,".to_owned())].into();
         return Scene { strokes: Vec::new(), line_names, ..packed };
     }
-    let scene = spaced(if is_tangled(&packed.strokes) { 1.55 } else { SPACING }, Tile::Circle);
+    let mut scene = spaced(if is_tangled(&packed.strokes) { 1.55 } else { SPACING }, Tile::Circle);
+    let strokes = scene.strokes.iter().cloned().enumerate().take(lines.len()).collect_vec();
+    scene.add_totals(&strokes, |line| puzzle.spell_own_total(&puzzle.lines[line]));
     Scene { is_tangled: is_tangled(&scene.strokes), ..scene }
 }
 
@@ -44,18 +47,6 @@ fn along_rules(puzzle: &Puzzle, points: &[Point], slack: f64) -> Vec<Stroke> {
         puzzle.rules.iter().filter(|rule| matches!(rule.condition, Condition::Compare(_, Relation::Equal, _)));
     let long = equations.map(|rule| rule.condition.cells()).filter(|cells| cells.len() > 2);
     long.map(|cells| stroke(&cells, points, slack)).filter(|own| own.is_straight).collect()
-}
-
-/// The totals of the lines that have their own.
-fn totals(puzzle: &Puzzle, strokes: &[Stroke]) -> Vec<(Point, String, TotalsAt)> {
-    let total =
-        |(line, stroke): (&Line, _)| Some((total_past_end(stroke), puzzle.spell_own_total(line)?, TotalsAt::End));
-    puzzle.lines.iter().zip(strokes).filter_map(total).collect()
-}
-
-pub(super) fn total_past_end(Stroke { points, .. }: &Stroke) -> Point {
-    let (end, before) = (points[points.len() - 1], points[points.len().saturating_sub(2)]);
-    moved(end, 0.76, if end == before { [1.0, 0.0, 0.0] } else { unit(minus(end, before)) })
 }
 
 /// The points of a layout on a flat page. A typed picture with a turn of a third or less is made regular.

@@ -46,10 +46,19 @@ pub(super) fn read(root: &Node, labelling: Option<Labelling>) -> Result<PuzzleBu
                 return Err(key.error("a puzzle has a `picture` or `positions`, not both").with_help("remove one"));
             }
             known if KEYS.contains(&known) => puzzle = set_key(puzzle, root, known, node)?,
+            _ if has_key(root, &["section"]) => {
+                return Err(key
+                    .error("this is the plan of a book, and not a puzzle")
+                    .with_help("give it to `loshu book`"));
+            }
             _ => return Err(key.error(format!("unknown key {}", quoted(key))).with_help(suggestion(key, KEYS))),
         }
     }
     Ok(puzzle)
+}
+
+pub(crate) fn has_key(node: &Node, names: &[&str]) -> bool {
+    matches!(&node.kind, Kind::Table(entries) if entries.iter().any(|(key, _)| names.iter().any(|name| key.is(name))))
 }
 
 /// Sets one of the [`KEYS`] that change a puzzle. `node` is its value, within `root`.

@@ -34,7 +34,15 @@ pub(crate) enum Kind {
 pub(crate) fn toml(source: &Text) -> Result<Node> {
     let table = DeTable::parse(source).map_err(|error| {
         let place = source.slice(error.span().unwrap_or(0..0));
-        let help = "text and ranges go in quotes, as in `values = \"1..9\"`, and a list in brackets";
+        let help = match error.message() {
+            "duplicate key" => {
+                "a key stands once under each heading; in a plan, each puzzle needs a `[[section]]` of its own"
+            }
+            _ if place.starts_with(['“', '„', '‘', '«']) => {
+                "TOML takes only straight quotes, as in `title = \"Stars\"`"
+            }
+            _ => "text and ranges go in quotes, as in `values = \"1..9\"`, and a list in brackets",
+        };
         place.error(format!("this is not valid TOML: {}", error.message())).with_help(help)
     })?;
     from_toml(source, &Spanned::new(0..0, DeValue::Table(table.into_inner())))

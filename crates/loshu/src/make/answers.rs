@@ -30,8 +30,14 @@ const IMAGES_TRIED: usize = 400;
 
 /// A solution that is the smallest of its class.
 type Class = Vec<Number>;
-/// The smallest givens of a puzzle that is the same as one, its sum, and its totals in any order.
-type Essence = (Vec<Option<Number>>, Option<Number>, Vec<Number>);
+
+/// What puzzles that are the same up to symmetry have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Essence {
+    smallest_givens: Vec<Option<Number>>,
+    sum: Option<Number>,
+    sorted_totals: Vec<Number>,
+}
 
 /// What has been made on one figure.
 #[derive(Default)]
@@ -40,8 +46,6 @@ pub(crate) struct History {
     puzzles: BTreeSet<Essence>,
     classes: BTreeMap<Class, usize>,
     sums: BTreeMap<Option<Number>, usize>,
-    /// The classes whose members are all used.
-    spent: BTreeSet<Class>,
 }
 
 pub(super) struct Answers<'a> {
@@ -52,6 +56,8 @@ pub(super) struct Answers<'a> {
     /// One solution of each class, if they are few.
     all: Option<Vec<Solution>>,
     history: &'a mut History,
+    /// The classes whose members are all used.
+    spent: BTreeSet<Class>,
     /// How often no puzzle of the grade at hand came of a class, and of a sum.
     failed_classes: BTreeMap<Class, usize>,
     failed_sums: BTreeMap<Option<Number>, usize>,
@@ -93,6 +99,7 @@ impl<'a> Answers<'a> {
             complement,
             all,
             history,
+            spent: BTreeSet::new(),
             failed_classes: BTreeMap::new(),
             failed_sums: BTreeMap::new(),
         })
@@ -112,7 +119,7 @@ impl<'a> Answers<'a> {
     /// The lower, the sooner a class is taken.
     fn wear(&self, class: &Class) -> (bool, usize) {
         let failures = count_of(&self.failed_classes, class) / FAILURES_A_USE;
-        (self.history.spent.contains(class), count_of(&self.history.classes, class) + failures)
+        (self.spent.contains(class), count_of(&self.history.classes, class) + failures)
     }
 
     fn drawn(&self, wanted: usize, random: &mut Random) -> Result<Vec<Solution>> {
@@ -143,13 +150,13 @@ impl<'a> Answers<'a> {
                     break;
                 };
                 let mut images = (0..IMAGES_TRIED).map(|_| self.group.any_image(&class.values, random));
-                let is_spent = self.history.spent.contains(&class.values);
+                let is_spent = self.spent.contains(&class.values);
                 match images.find(|image| is_spent || !self.history.answers.contains(image)) {
                     Some(values) => {
                         *sums.entry(class.sum.clone()).or_default() += 1;
                         chosen.push(Solution { values, sum: class.sum.clone() });
                     }
-                    None => _ = self.history.spent.insert(class.values.clone()),
+                    None => _ = self.spent.insert(class.values.clone()),
                 }
             }
         }
@@ -157,10 +164,12 @@ impl<'a> Answers<'a> {
     }
 
     fn essence(&self, Exercise { given, solution, totals, .. }: &Exercise) -> Essence {
-        let own = (self.group.smallest(given), solution.sum.clone(), totals.iter().cloned().sorted().collect());
+        let sorted_totals = totals.iter().cloned().sorted().collect();
+        let own = Essence { smallest_givens: self.group.smallest(given), sum: solution.sum.clone(), sorted_totals };
         let Some(complement) = self.complement else { return own };
         let given = given.iter().map(|value| value.as_ref().map(|value| &complement.values - value)).collect_vec();
-        own.min((self.group.smallest(&given), solution.sum.as_ref().map(|sum| complement.of_sum(sum)), Vec::new()))
+        let sum = solution.sum.as_ref().map(|sum| complement.of_sum(sum));
+        own.min(Essence { smallest_givens: self.group.smallest(&given), sum, sorted_totals: Vec::new() })
     }
 
     /// Whether an exercise that was made from `answer` is a new puzzle, with an answer that is no more worn than that.

@@ -68,8 +68,8 @@ impl Search<'_> {
     /// Makes puzzles with one solution each. No two are the same up to symmetry, and no two have the same answer while the
     /// figure has others. If they cannot be had, the error is [`ErrorKind::Unattainable`](crate::ErrorKind) and says what can.
     ///
-    /// A total that is written `?` is chosen for each puzzle. A pool without end is cut off at a round number, which the
-    /// book states.
+    /// A total that is written `?` is chosen for each puzzle. A pool without end, other than `any`, is cut off at a round
+    /// number, which the book states.
     ///
     /// [`Difficulty::Open`] gives every class under [`Self::up_to`], and the number is then of the blank figures to show.
     pub fn make(&self, order: &Order) -> Result<Book> {
@@ -106,7 +106,11 @@ impl Search<'_> {
     /// Fails if the order makes no sense for the figure.
     pub(super) fn require_possible(&self, order: &Order) -> Result<()> {
         let puzzle = self.puzzle();
-        if !puzzle.is_template() || order.is_open() {
+        if puzzle.is_template() && order.is_open() {
+            let error = Error::new("a \"find them all\" sheet needs every total");
+            return Err(error.with_advice("choose a grade for <difficulty>, or write a number for each `?`"));
+        }
+        if !puzzle.is_template() {
             self.validate()?;
         }
         if order.number.is_some_and(|number| !(1..=MOST_PUZZLES).contains(&number)) || puzzle.cells.len() > LARGEST {

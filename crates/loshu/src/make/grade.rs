@@ -7,6 +7,7 @@ use crate::deduce::deduction::Difficulty;
 use crate::error::{Error, Result};
 use crate::monitor::{Quiet, Stage};
 use crate::puzzle::{CellId, Condition};
+use crate::reason::clash::{Clash, clash};
 use crate::search::Search;
 use crate::solution::Solution;
 
@@ -17,6 +18,8 @@ pub struct Grade {
     pub(crate) solutions: Vec<Solution>,
     pub(crate) difficulty: Option<Difficulty>,
     pub(crate) needless: Vec<CellId>,
+    /// Why there is no solution.
+    pub(crate) clash: Option<Clash>,
 }
 
 impl Grade {
@@ -46,8 +49,13 @@ impl Search<'_> {
     /// ```
     pub fn grade(&self) -> Result<Grade> {
         let plain = self.about_analysed(self.analysis.clone(), self.monitor);
-        let mut grade =
-            Grade { analysis: self.analysis.clone(), solutions: Vec::new(), difficulty: None, needless: Vec::new() };
+        let mut grade = Grade {
+            analysis: self.analysis.clone(),
+            solutions: Vec::new(),
+            difficulty: None,
+            needless: Vec::new(),
+            clash: None,
+        };
         let outcome = plain.clone().sorted(false).limit(2).list(|solution| {
             grade.solutions.push(solution);
             true
@@ -56,6 +64,7 @@ impl Search<'_> {
             return Err(Error::stopped());
         }
         grade.solutions.sort();
+        grade.clash = grade.solutions.is_empty().then(|| clash(&plain)).transpose()?;
         if grade.solutions.len() != 1 {
             return Ok(grade);
         }

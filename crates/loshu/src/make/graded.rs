@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::answers::{Answers, History};
 use super::exercise::Exercise;
 use super::order::Order;
-use super::thinning::Thinner;
+use super::thinning::{Thinner, Wanted};
 use crate::analysis::Analysis;
 use crate::deduce::deduction::Difficulty;
 use crate::error::{Error, ErrorKind, Result};
@@ -25,6 +25,8 @@ use crate::threads;
 /// After this many attempts in a row without a new puzzle, there are taken to be no more. An attempt on a template
 /// whose givens are counted stands for several, since it takes far longer.
 const PATIENCE: usize = 400;
+/// After this many without a plain one, any puzzle of the grade will do.
+const PATIENCE_FOR_PLAIN: usize = PATIENCE / 3;
 /// The attempts on one answer before another is taken: where the classes are few, and where there are plenty.
 const ATTEMPTS_ON_RARE_ANSWER: usize = 12;
 const ATTEMPTS_ON_ANSWER: usize = 2;
@@ -41,7 +43,10 @@ pub(super) fn unattainable(message: String, help: String) -> Error {
 }
 
 pub(super) fn no_solution() -> Error {
-    unattainable("the figure has no solution to make puzzles from".to_owned(), "<?explain> says why".to_owned())
+    unattainable(
+        "the figure has no solution to make puzzles from".to_owned(),
+        "check <sum>, <given> and <values>; <?explain> says why".to_owned(),
+    )
 }
 
 /// The turns and mirror images that may keep the places of the givens. Those that pair the cells off leave most freedom.
@@ -129,11 +134,13 @@ pub(super) fn graded(search: &Search, order: &Order, history: &mut History) -> R
 }
 
 impl Maker<'_> {
-    fn harvest(&self, answer: &Solution, grade: Difficulty, attempts: usize, mut random: Random) -> Result<Harvest> {
+    fn harvest(&self, answer: &Solution, wanted: Wanted, attempts: usize, mut random: Random) -> Result<Harvest> {
         let mut harvest = Harvest::default();
         for _ in 0..attempts {
-            match self.thinner.attempt(answer, grade, self.order.givens, &mut random)? {
-                Some(exercise) if exercise.difficulty != grade => _ = harvest.other_grades.insert(exercise.difficulty),
+            match self.thinner.attempt(answer, wanted, &mut random)? {
+                Some(exercise) if exercise.difficulty != wanted.grade => {
+                    _ = harvest.other_grades.insert(exercise.difficulty)
+                }
                 Some(exercise) if self.answers.is_new(answer, &exercise) => {
                     return Ok(Harvest { exercise: Some(exercise), ..harvest });
                 }
@@ -151,9 +158,12 @@ impl Maker<'_> {
             attempts * if puzzle.is_template() && self.order.givens.is_some() { puzzle.lines.len().isqrt() } else { 1 };
         let for_barren = ATTEMPTS_ON_BARREN_CLASS * classes.unwrap_or(0).min(MOST_BARREN_CLASSES);
         let (mut found, mut idle) = (0, 0);
+        let is_plain = self.thinner.has_wide_pool() && grade > Difficulty::Easy;
+        let mut wanted = Wanted { grade, givens: self.order.givens, is_plain };
         self.other_grades.clear();
         self.answers.begin_grade();
         while found < number && idle < PATIENCE + if found > 0 { for_barren } else { 0 } {
+            wanted.is_plain &= idle < PATIENCE_FOR_PLAIN;
             let answers = self.answers.next((number - found).clamp(*ROUND.start(), *ROUND.end()), &mut self.random)?;
             if answers.is_empty() {
                 return Err(no_solution());
@@ -161,7 +171,7 @@ impl Maker<'_> {
             let (seeds, harvests) =
                 (answers.iter().map(|_| self.random.bits()).collect_vec(), Mutex::new(BTreeMap::new()));
             threads::share(self.search.thread_count(), answers.len() as u64, |at| {
-                let harvest = self.harvest(&answers[at as usize], grade, attempts, Random::new(seeds[at as usize]));
+                let harvest = self.harvest(&answers[at as usize], wanted, attempts, Random::new(seeds[at as usize]));
                 threads::lock(&harvests).insert(at, harvest).is_none()
             });
             for (answer, harvest) in answers.iter().zip(std::mem::take(&mut *threads::lock(&harvests)).into_values()) {
@@ -180,8 +190,8 @@ impl Maker<'_> {
                     }
                 }
             }
-            let wanted: usize = self.order.shares().iter().map(|share| share.1).sum();
-            self.search.monitor.progress(self.exercises.len() as f64 / wanted as f64);
+            let all: usize = self.order.shares().iter().map(|share| share.1).sum();
+            self.search.monitor.progress(self.exercises.len() as f64 / all as f64);
         }
         Ok(found)
     }
@@ -203,7 +213,9 @@ impl Maker<'_> {
             1 => format!("only one {grades} puzzle{with} was found on this figure"),
             _ => format!("only {found} different {grades} puzzles{with} were found on this figure"),
         };
-        unattainable(message, format!("try <number={found}>"))
+        let has_totals = self.search.puzzle().lines.iter().any(|line| line.total.is_some() && !line.is_clue);
+        let or_else = if has_totals { ", or write `?` for a total to have it chosen for each puzzle" } else { "" };
+        unattainable(message, format!("try <number={found}>{or_else}"))
     }
 
     /// The error for a grade of which there is no puzzle, with what the figure can give.
@@ -214,7 +226,8 @@ impl Maker<'_> {
         if let Some(asked) = givens {
             let mut counts = BTreeSet::new();
             for answer in self.answers.next(SURVEYED, &mut self.random)?.iter().cycle().take(SURVEYED) {
-                let exercise = self.thinner.attempt(answer, grade, None, &mut self.random)?;
+                let exercise =
+                    self.thinner.attempt(answer, Wanted { grade, givens: None, is_plain: false }, &mut self.random)?;
                 counts.extend(
                     exercise.filter(|own| own.difficulty == grade).map(|own| own.given.iter().flatten().count()),
                 );

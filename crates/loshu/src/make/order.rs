@@ -35,8 +35,11 @@ impl Order {
 
     /// The same for a grade by its name, or one puzzle of each grade in a range such as `easy..hard`.
     pub fn graded(grades: &str) -> Result<Self> {
-        let Some((easiest, hardest)) = grades.split_once("..") else { return grades.parse().map(Self::new) };
-        let (easiest, hardest) = (easiest.parse()?, hardest.trim_start_matches('.').parse()?);
+        let Some((easiest, hardest)) = ["..", "-", "–", " to "].iter().find_map(|sign| grades.split_once(sign))
+        else {
+            return grades.parse().map(Self::new);
+        };
+        let (easiest, hardest) = (easiest.trim().parse()?, hardest.trim_start_matches('.').trim().parse()?);
         if easiest != hardest && [easiest, hardest].contains(&Difficulty::Open) {
             return Err(
                 Error::new("`open` is no grade, so it ends no range").with_help("the hardest grade is `expert`")

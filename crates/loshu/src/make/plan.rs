@@ -10,7 +10,7 @@ use crate::advice::Dialect;
 use crate::api::question::Question;
 use crate::deduce::deduction::Difficulty;
 use crate::error::{Error, Result, quoted, suggestion};
-use crate::formats::puzzle_file::{expected, flag, set_key, table, word};
+use crate::formats::puzzle_file::{expected, flag, has_key, set_key, table, word};
 use crate::formats::tree::{self, Kind, Node};
 use crate::formats::{Labelling, Notation, Reader, decoded};
 use crate::limits::{MAX_INPUT_BYTES, too_many_bytes};
@@ -111,6 +111,8 @@ fn entries<'a>(node: &'a Node, known: &[&str], example: &str) -> Result<Vec<(Str
                 "move it above the first heading in brackets".to_owned()
             } else if BookPlan::is_key(&name) {
                 "move it below a `[[section]]`".to_owned()
+            } else if name.starts_with("lang") {
+                "put the words of another language under `[words]`, as in `answers = \"Lösungen\"`".to_owned()
             } else {
                 suggestion(&name, known)
             };
@@ -153,6 +155,10 @@ impl BookPlan {
         }
         let source = decoded(name, bytes)?;
         let root = tree::toml(&source)?;
+        if has_key(&root, &["figure", "grid", "cells", "picture", "lines"]) && !has_key(&root, &["section", "puzzle"]) {
+            let error = source.slice(0..0).error("this is a puzzle, and not the plan of a book");
+            return Err(error.with_help("name its file in a plan: `[[section]]`, and under it `puzzle = \"FILE\"`"));
+        }
         let (title, subtitle, paper, cover, seed) = Default::default();
         let mut plan =
             Self { title, subtitle, paper, name_and_date: false, cover, seed, words: Vec::new(), sections: Vec::new() };
@@ -225,6 +231,10 @@ fn section(node: &Node, open: Open) -> Result<Planned> {
     Ok(planned)
 }
 
+fn is_sentence(text: &str) -> bool {
+    text.trim_end().ends_with(['.', '!']) && !text.contains(['=', '<', '>']) && !text.contains("..")
+}
+
 /// The puzzle that `name` stands for, read and changed as the other keys say.
 fn figure(name: &Text, keys: &[(String, &Node)], open: Open) -> Result<Puzzle> {
     let mut reader = Reader::default();
@@ -252,6 +262,10 @@ fn figure(name: &Text, keys: &[(String, &Node)], open: Open) -> Result<Puzzle> {
         written = match (&**key, &node.kind) {
             ("given", Kind::Word) => written.listed_givens(node.text.clone())?,
             ("lines", Kind::Word) => written.replacing_lines(&node.text),
+            ("rule" | "rules", Kind::Word) if is_sentence(&node.text) => {
+                let error = node.text.error("this key is for a condition, such as `A < B`");
+                return Err(error.with_help("write `words.rule` for the sentence above the figures"));
+            }
             ("rule", _) => set_key(written, node, "rules", node)?,
             _ => set_key(written, node, key, node)?,
         };

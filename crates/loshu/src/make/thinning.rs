@@ -12,7 +12,7 @@ use crate::analysis::Analysis;
 use crate::count::learning::{self, Learning};
 use crate::deduce::board::{Board, listed};
 use crate::deduce::deduction::{Deduction, Difficulty, grade};
-use crate::deduce::ladder::Ladder;
+use crate::deduce::ladder::{Climb, Ladder, MOST_PENCILLED};
 use crate::error::Result;
 use crate::monitor::{Monitor, Quiet};
 use crate::number::Number;
@@ -22,13 +22,27 @@ use crate::random::Random;
 use crate::reason::hint::BUDGET;
 use crate::solution::Solution;
 use crate::symmetry::Permutation;
-use crate::walk::{SLICE, Step, Walk};
+use crate::walk::{SLICE, Step, Walk, Work};
 
 /// The changes that are judged for each cell of a template: as a rule, and where the number of givens is to be met.
 const CHANGES_A_CELL: usize = 4;
 const CHANGES_A_CELL_FOR_GIVENS: usize = 30;
 /// Most changes break a rule of the template, which costs little to see.
 const TRIES_A_CHANGE: usize = 20;
+
+/// A puzzle is made only if half the work of a walk-through solves it, so that its hints never run out.
+const JUDGING: u64 = BUDGET / 2;
+/// The work of the search that must show a puzzle to have one solution.
+const PROVING: Work = 30 * SLICE;
+
+/// What an attempt is to make.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    pub grade: Difficulty,
+    pub givens: Option<usize>,
+    /// Even in a wide pool, it can be solved by steps that each list the few sets of values that fit.
+    pub is_plain: bool,
+}
 
 /// What judges the puzzles on one figure, whose totals are all known.
 struct Judge {
@@ -38,9 +52,15 @@ struct Judge {
 }
 
 /// The steps on the rungs up to `top`, and the board after them.
-fn climbed<'a>(ladder: &Ladder, board: Board<'a>, answer: &[Number], top: Difficulty) -> (Vec<Deduction>, Board<'a>) {
+fn climbed<'a>(
+    ladder: &Ladder,
+    board: Board<'a>,
+    answer: &[Number],
+    top: Difficulty,
+    lists_sets: bool,
+) -> (Vec<Deduction>, Board<'a>) {
     let possible = answer.iter().map(|value| board.marks_of([value])).collect_vec();
-    let steps = ladder.climb(&possible, BUDGET / 2).steps(board.clone(), top).collect_vec();
+    let steps = Climb { lists_sets, ..ladder.climb(&possible, JUDGING) }.steps(board.clone(), top).collect_vec();
     let end = board.after(steps.iter().map(|step| &step.conclusion));
     (steps, end)
 }
@@ -57,9 +77,13 @@ impl Judge {
         Exercise { given, solution, .. }: &Exercise,
         values: &[Number],
         top: Difficulty,
+        is_plain: bool,
     ) -> Option<Difficulty> {
         let board = Board::new(&self.analysis.puzzle, values).filled(given, solution.sum.as_ref());
-        let (steps, end) = climbed(&self.ladder, board, &solution.values, top);
+        if is_plain && !climbed(&self.ladder, board.clone(), &solution.values, top, true).1.is_full() {
+            return None;
+        }
+        let (steps, end) = climbed(&self.ladder, board, &solution.values, top, false);
         end.is_full().then(|| grade(&steps))
     }
 
@@ -68,7 +92,7 @@ impl Judge {
         let model = &self.net.model;
         let known = exercise.given.iter().enumerate().chain(model.sum.map(|sum| (sum, &exercise.solution.sum)));
         let fixed = known.filter_map(|(var, value)| Some((var, model.value(var, value.as_ref()?)?))).collect_vec();
-        let (mut walk, mut budget) = (Learning::new(&self.net, &fixed, 0), 30 * SLICE);
+        let (mut walk, mut budget) = (Learning::new(&self.net, &fixed, 0), PROVING);
         walk.advance(&mut budget) == Step::Found && walk.advance(&mut budget) == Step::Done
     }
 }
@@ -111,28 +135,24 @@ impl<'a> Thinner<'a> {
         orbits
     }
 
-    /// A puzzle with one solution, of the grade `wanted` or an easier one, and with so many `givens`. Its answer is
-    /// `answer`, or on a template one that grew from it.
-    pub fn attempt(
-        &self,
-        answer: &Solution,
-        wanted: Difficulty,
-        givens: Option<usize>,
-        random: &mut Random,
-    ) -> Result<Option<Exercise>> {
-        let orbits = self.orbits(random);
-        let own_judge;
-        let (solution, judge) = match &self.kind {
-            Kind::Fixed(judge) => (answer.clone(), judge),
-            Kind::Template(free) => {
-                let solution = self.telling_answer(free, answer, &orbits, (wanted, givens), random)?;
-                let puzzle = self.figure.with_totals(&self.figure.chosen_totals(&solution.values));
-                own_judge = Judge::new(Analysis::new(puzzle), self.monitor)?;
-                (solution, &own_judge)
-            }
+    pub fn has_wide_pool(&self) -> bool {
+        self.values.len() > MOST_PENCILLED
+    }
+
+    /// A puzzle with one solution that is as wanted, or of an easier grade. Its answer is `answer`, or on a template one
+    /// that grew from it.
+    pub fn attempt(&self, answer: &Solution, asked: Wanted, random: &mut Random) -> Result<Option<Exercise>> {
+        let (Wanted { grade: wanted, givens, is_plain }, orbits) = (asked, self.orbits(random));
+        let solution = match &self.kind {
+            Kind::Fixed(_) => answer.clone(),
+            Kind::Template(free) => self.telling_answer(free, answer, &orbits, asked, random)?,
         };
-        let (given, totals) =
-            (solution.values.iter().cloned().map(Some).collect(), self.figure.chosen_totals(&solution.values));
+        let totals = self.figure.chosen_totals(&solution.values);
+        let judge = match &self.kind {
+            Kind::Fixed(judge) => judge,
+            Kind::Template(_) => &Judge::new(Analysis::new(self.figure.with_totals(&totals)), self.monitor)?,
+        };
+        let given = solution.values.iter().cloned().map(Some).collect();
         let mut exercise = Exercise { given, solution, totals, difficulty: Difficulty::Easy };
         let mut shown = self.figure.cells.len();
         // The cheap rungs thin the givens out first; the dear ones are asked only until the grade is reached.
@@ -149,7 +169,9 @@ impl<'a> Thinner<'a> {
             let mut thinner = exercise.clone();
             orbit.iter().for_each(|&cell| thinner.given[cell] = None);
             let may_be_unique = top <= Difficulty::Medium || judge.is_unique(&thinner);
-            if let Some(difficulty) = may_be_unique.then(|| judge.grade(&thinner, &self.values, top)).flatten() {
+            if let Some(difficulty) =
+                may_be_unique.then(|| judge.grade(&thinner, &self.values, top, is_plain)).flatten()
+            {
                 (exercise, shown) = (Exercise { difficulty, ..thinner }, shown - orbit.len());
             }
         }
@@ -164,7 +186,7 @@ impl<'a> Thinner<'a> {
         free: &Puzzle,
         answer: &Solution,
         orbits: &[Vec<usize>],
-        (wanted, givens): (Difficulty, Option<usize>),
+        Wanted { grade: wanted, givens, .. }: Wanted,
         random: &mut Random,
     ) -> Result<Solution> {
         // The lowest rung makes nothing of a total until its line is nearly full, and the highest needs some doubt.
@@ -200,7 +222,7 @@ impl<'a> Thinner<'a> {
         let puzzle = self.figure.with_totals(&self.figure.chosen_totals(&answer.values));
         let given = answer.values.iter().enumerate().map(|(cell, value)| shown.contains(&cell).then(|| value.clone()));
         let board = Board::new(&puzzle, &self.values).filled(&given.collect_vec(), answer.sum.as_ref());
-        let (_, end) = climbed(&Ladder::new(&puzzle), board, &answer.values, top);
+        let (_, end) = climbed(&Ladder::new(&puzzle), board, &answer.values, top, false);
         end.open_cells().flat_map(|cell| end.candidates(cell).map(move |_| cell)).collect()
     }
 

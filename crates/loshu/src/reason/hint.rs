@@ -12,7 +12,7 @@ use super::possible::possible;
 use crate::analysis::Analysis;
 use crate::deduce::board::{Board, listed};
 use crate::deduce::deduction::{Deduction, Difficulty, grade};
-use crate::deduce::ladder::{Climb, Ladder};
+use crate::deduce::ladder::{Climb, Ladder, MOST_PENCILLED};
 use crate::deduce::trim::Trimmer;
 use crate::deduce::{checker, shortcut};
 use crate::error::{Error, Result};
@@ -22,6 +22,8 @@ use crate::search::Search;
 
 /// The work of one walk-through: under a second.
 pub(crate) const BUDGET: u64 = 12_000_000;
+/// The work of looking for a plainer way to one number.
+const PLAIN_BUDGET: u64 = BUDGET / 20;
 
 /// How far the hints go.
 #[derive(Clone, Copy, PartialEq)]
@@ -155,6 +157,17 @@ fn walk_until(
     steps.map(|step| monitor.check().map(|()| step)).collect()
 }
 
+/// In a wide pool, the ladder's steps to a number on the rungs up to `top`, if it needs none with too many sets to list.
+/// Those creep towards it by one bound after another.
+fn plain_lead(climb: &Climb, board: &Board, top: Difficulty) -> Option<Vec<Deduction>> {
+    if board.values.len() <= MOST_PENCILLED {
+        return None;
+    }
+    let mut plain = Climb { lists_sets: true, work: 0, budget: PLAIN_BUDGET, ..*climb };
+    let steps = plain.steps(board.clone(), top).take_while_inclusive(|step| !step.places()).collect_vec();
+    steps.last()?.places().then_some(steps)
+}
+
 /// Short chains that get as far as `walked` does, unless there is nothing to shorten or they cost too much to find.
 fn retold(
     mut climb: Climb,
@@ -175,6 +188,7 @@ fn retold(
     climb.work = 0;
     let (mut board, mut told, mut lead, mut work) = (start.clone(), Vec::new(), walked[..=first].to_vec(), 0);
     loop {
+        lead = plain_lead(&climb, &board, grade(walked)).unwrap_or(lead);
         let chain = if work > BUDGET { lead } else { shortcut::shortest(&board, climb.ladder, lead, &mut work) };
         board = after(&board, &chain);
         told.extend(chain);

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::csv::{csv_row, csv_text};
 use super::json::{Exact, Json, put};
+use super::phrasebook::Phrasebook;
 use super::puzzle::full_heading;
-use super::sheets::{blank_panel, section_of, sum_caption};
+use super::sheets::{also, blank_panel, section_of, sum_caption};
 use super::task::{Instruction, by_name};
 use super::words::{convention, wrapped};
 use super::{Answer, Style};
@@ -18,10 +19,20 @@ use crate::draw::scene::Scene;
 use crate::draw::sheet::Section;
 use crate::draw::terminal::{Shelf, Sketcher};
 use crate::draw::{Label, Role, Sheet};
+use crate::error::printable;
 use crate::make::generate::LARGEST_BANK;
 use crate::make::{Book, Exercise};
 use crate::number::Number;
 use crate::puzzle::Puzzle;
+
+/// How a set is worded and numbered as a part of a book.
+#[derive(Clone, Debug)]
+pub(super) struct Wording {
+    pub phrases: Phrasebook,
+    /// It stands in place of loshu's own.
+    pub rule: Option<String>,
+    pub first_number: usize,
+}
 
 /// The numbers to use. Each given takes one away, unless it can be used again.
 fn bank(puzzle: &Puzzle) -> Vec<Label> {
@@ -58,11 +69,6 @@ impl Book {
         self.puzzles_json().map(|entry| entry.to_string() + "\n").collect()
     }
 
-    fn totals_in_words(&self, exercise: &Exercise) -> Option<String> {
-        (!exercise.totals.is_empty())
-            .then(|| exercise.totals.iter().map(|total| self.analysis.puzzle.spell(total)).join(" "))
-    }
-
     /// A row for each puzzle, with its blanks empty, and after it one for its solution. A pool that was cut off is
     /// in a further column, `values`, and the totals of a template in `totals`.
     pub fn to_csv(&self) -> String {
@@ -70,8 +76,9 @@ impl Book {
         let further = chain!(pool.as_ref().map(|_| "values"), puzzle.is_template().then_some("totals"));
         let cells = puzzle.cells.iter().map(String::as_str);
         let mut text = csv_row(chain!(["number", "kind", "difficulty", "sum"], cells, further));
-        for (exercise @ Exercise { given, solution, difficulty, .. }, number) in self.exercises.iter().zip(1..) {
-            let totals = self.totals_in_words(exercise).map(|totals| csv_text(&totals));
+        for (Exercise { given, solution, difficulty, totals }, number) in self.exercises.iter().zip(1..) {
+            let totals =
+                puzzle.is_template().then(|| csv_text(&totals.iter().map(|total| puzzle.spell(total)).join(" ")));
             for (kind, entries) in
                 [("puzzle", given), ("solution", &solution.values.iter().cloned().map(Some).collect())]
             {
@@ -132,6 +139,54 @@ impl Book {
         [section, key]
     }
 
+    /// The rule, the puzzles, the key and the steps, for a terminal.
+    pub(super) fn as_text(&self, style: Style, Wording { mut phrases, rule, first_number }: Wording) -> String {
+        let (figure, scene) = (&self.analysis.puzzle, Scene::new(&self.analysis).for_terminal());
+        let first_number = if self.open.is_some() { 1 } else { first_number };
+        let values = self.exercises.iter().flat_map(|exercise| &exercise.solution.values);
+        let blank = "_".repeat(values.map(|value| figure.spell(value).len()).max().unwrap_or(1));
+        let is_named = !by_name(figure, &scene).is_empty();
+        let [mut shelf, mut shelf_of_key] = [(); 2].map(|()| Shelf::new(style.width, style.colour));
+        let (mut puzzles, mut key, mut steps) = (String::new(), String::new(), String::new());
+        for (exercise, number) in self.exercises.iter().zip(first_number..) {
+            let (puzzle, caption) =
+                (self.puzzle(exercise), printable(&phrases.translate(&self.caption(exercise, number))).to_string());
+            let (sketcher, mut labels) = (Sketcher::new(&puzzle, style.width), puzzle.labels([]));
+            for label in labels.iter_mut().filter(|label| label.role == Role::Frame && !is_named) {
+                label.text.clone_from(&blank);
+            }
+            match self.open {
+                Some((.., blanks)) if number == 1 => {
+                    puzzles.extend((0..blanks).map(|_| shelf.add(sketcher.draw(&labels), "")))
+                }
+                Some(_) => {}
+                None => puzzles += &shelf.add(sketcher.draw(&labels), &caption),
+            }
+            // Each puzzle of a template has conditions of its own.
+            if figure.is_template() && is_named {
+                let note = phrases.translate(&also(&by_name(&puzzle, &scene)));
+                puzzles += &format!("{}\n{}\n", shelf.clear().trim_end(), wrapped("", &printable(&note), style.width));
+            }
+            key +=
+                &shelf_of_key.add(sketcher.draw(&puzzle.labels(exercise.solution.values.iter().map(Some))), &caption);
+            if let Some(hints) = self.workings.get(number - first_number) {
+                let title = printable(&phrases.translate(&format!("Steps for {number}")));
+                steps += &format!("\n{title}\n{}", hints.steps_as_text(style, &mut phrases));
+            }
+        }
+        let instruction = self.instruction(&scene);
+        let rule = match rule {
+            Some(rule) if figure.is_template() => rule,
+            Some(rule) => format!("{rule} {}", phrases.translate(&also(&instruction.by_name))),
+            None if figure.is_template() => phrases.translate(&instruction.above_figure()),
+            None => phrases.translate(&instruction.whole()),
+        };
+        let [rule, answers] =
+            [rule, phrases.translate("Answers")].map(|text| wrapped("", &printable(text.trim_end()), style.width));
+        let (puzzles, key) = (puzzles + &shelf.clear(), key + &shelf_of_key.clear());
+        format!("{rule}\n{puzzles}{answers}\n{}\n{steps}", key.trim_end())
+    }
+
     /// The puzzles with their rule and grades, and the key after them.
     pub fn sheet(&self) -> Sheet {
         let footer = if self.open.is_some() { String::new() } else { format!("seed {}", self.order.seed) };
@@ -146,47 +201,7 @@ impl Answer for Book {
     }
 
     fn to_text(&self, style: Style) -> String {
-        let figure = &self.analysis.puzzle;
-        // A terminal draws no rules, and of totals only those of a crossword.
-        let scene = Scene::new(&self.analysis).without_rules();
-        let values = self.exercises.iter().flat_map(|exercise| &exercise.solution.values);
-        let blank = "_".repeat(values.map(|value| figure.spell(value).len()).max().unwrap_or(1));
-        let is_named = !by_name(figure, &scene).is_empty();
-        let [mut shelf, mut shelf_of_key] = [(); 2].map(|()| Shelf::new(style.width, style.colour));
-        let (mut puzzles, mut key, mut totals) = (String::new(), String::new(), String::new());
-        for (at, exercise) in self.exercises.iter().enumerate() {
-            let (puzzle, caption) = (self.puzzle(exercise), self.caption(exercise, at + 1));
-            let (sketcher, mut labels) = (Sketcher::new(&puzzle, style.width), puzzle.labels([]));
-            labels
-                .iter_mut()
-                .filter(|label| label.role == Role::Frame && !is_named)
-                .for_each(|label| label.text.clone_from(&blank));
-            match self.open {
-                Some((.., blanks)) if at == 0 => {
-                    puzzles.extend((0..blanks).map(|_| shelf.add(sketcher.draw(&labels), "")))
-                }
-                Some(_) => {}
-                None => puzzles += &shelf.add(sketcher.draw(&labels), &caption),
-            }
-            key +=
-                &shelf_of_key.add(sketcher.draw(&puzzle.labels(exercise.solution.values.iter().map(Some))), &caption);
-            if let Some(own) = self.totals_in_words(exercise).filter(|_| scene.blocks.is_empty()) {
-                totals += &wrapped(&format!("Totals of {}, in the order of the lines: ", at + 1), &own, style.width);
-            }
-        }
-        let (puzzles, key) = (puzzles + &shelf.clear(), key + &shelf_of_key.clear());
-        let worked = self
-            .workings
-            .iter()
-            .zip(1..)
-            .map(|(hints, number)| format!("\nSteps for {number}\n{}", hints.steps_as_text(style)));
-        let (heading, instruction) =
-            (full_heading(&self.analysis, style), wrapped("", &self.instruction(&scene).whole(), style.width));
-        let totals = if totals.is_empty() { totals } else { totals + "\n" };
-        format!(
-            "{heading}{instruction}\n{puzzles}{totals}Answers\n\n{}\n{}",
-            key.trim_end(),
-            worked.collect::<String>()
-        )
+        let wording = Wording { phrases: Phrasebook::default(), rule: None, first_number: 1 };
+        full_heading(&self.analysis, style) + &self.as_text(style, wording)
     }
 }

@@ -1,19 +1,21 @@
 //! A worksheet or a book, as its plan lays it out: the sections, then the key to them all.
 
-use itertools::{Itertools, chain};
+use itertools::{Itertools, chain, izip};
 use serde_json::json;
 
+use super::book::Wording;
 use super::json::{Exact, Json};
 use super::phrasebook::Phrasebook;
 use super::{Answer, Style};
 use crate::draw::sheet::{Cover, Section, Setting};
 use crate::draw::{PageSize, Sheet};
 use crate::error::{Result, nearest, printable, quoted};
+use crate::make::generate::LARGEST_BANK;
 use crate::make::plan::Planned;
 use crate::make::{Book, BookPlan};
 use crate::monitor::{Monitor, Stage, Unwatched};
 use crate::number::Number;
-use crate::puzzle::Text;
+use crate::puzzle::{Puzzle, Text};
 
 /// The words that any sheet may have. A plan may replace one that it happens not to print.
 const USUAL_WORDS: &[&str] = &[
@@ -30,6 +32,10 @@ const USUAL_WORDS: &[&str] = &[
     "difference",
     "rule",
 ];
+/// A word no longer than this is near too many others, as `name` is to `same`, for that to show a slip.
+const SHORT_WORD: usize = 4;
+/// A note lists no more runs of words.
+const MOST_LISTED: usize = 40;
 /// A plan with so many pages is a book and has a cover, unless it is for a pupil's name.
 const PAGES_OF_BOOK: usize = 12;
 /// In points. Nobody can write in cells that are nearer each other than these 5 mm.
@@ -38,8 +44,10 @@ const LEAST_STEP: f64 = 14.0;
 /// The puzzles of a [`BookPlan`], and their pages.
 #[derive(Clone, Debug)]
 pub struct Edition {
-    titles: Vec<String>,
     sets: Vec<Book>,
+    /// How each set is worded.
+    wordings: Vec<Wording>,
+    titles: Vec<String>,
     seed: u64,
     sheet: Sheet,
 }
@@ -56,24 +64,14 @@ impl Edition {
     }
 }
 
-/// Replaces the words of a section that are loshu's own.
-fn translate(section: &mut Section, phrases: &mut Phrasebook) {
-    let of_panels =
-        section.panels.iter_mut().flat_map(|panel| chain!([&mut panel.caption, &mut panel.note], &mut panel.steps));
-    for text in chain!([&mut section.text, &mut section.note], of_panels) {
-        *text = phrases.translate(text);
-    }
-}
-
-/// The rule that a plan words itself, with `{sum}` and `{values}` filled in.
-fn own_rule(rule: &Text, set: &Book) -> Result<String> {
-    let puzzle = &set.analysis.puzzle;
-    let values = puzzle.spell_values(&puzzle.pool).replace("..", "–");
-    match set.shared_sum() {
-        None if rule.contains("{sum}") => Err(rule
-            .error("the puzzles of this section have no one sum to put for `{sum}`")
-            .with_help("say that it stands under each figure, or state the section's `sum`")),
-        sum => Ok(rule.replace("{sum}", &sum.unwrap_or_default()).replace("{values}", &values)),
+/// The pool as `{values}` gives it: `1–9`, or each number where they are not simply a range.
+fn values_in_words(puzzle: &Puzzle) -> String {
+    let spelled = puzzle.spell_values(&puzzle.pool);
+    match puzzle.pool.list(LARGEST_BANK) {
+        Some(values) if spelled.contains(char::is_alphabetic) => {
+            values.iter().map(|value| puzzle.spell(value)).join(", ")
+        }
+        _ => spelled.replace("..", "–"),
     }
 }
 
@@ -89,15 +87,19 @@ impl BookPlan {
         let page_size = page_size.transpose()?.unwrap_or_default();
         let sets = self.sets(seed, threads, monitor)?;
         monitor.stage(Stage::Drawing);
-        let mut phrases = Phrasebook::new(self.words.iter());
-        let (mut puzzles, mut keys, mut first_number) = (Vec::new(), Vec::new(), 1);
+        let mut phrases = Phrasebook::new(self.words.iter(), &[])?;
+        let (mut puzzles, mut keys, mut wordings, mut first_number) = (Vec::new(), Vec::new(), Vec::new(), 1);
         for (planned, set) in self.sections.iter().zip(&sets) {
-            let mut own = Phrasebook::new(chain!(&planned.words, &self.words));
-            let [section, key] = sections(planned, set, first_number, &mut own)?;
+            let own = Phrasebook::new(chain!(&planned.words, &self.words), &set.analysis.puzzle.cells)?;
+            let rule = own.rule(set.shared_sum().as_deref(), &values_in_words(&set.analysis.puzzle))?;
+            let mut wording = Wording { phrases: own, rule, first_number };
+            let [section, key] = sections(planned, set, &mut wording);
             first_number += if set.open.is_some() { 0 } else { section.panels.len() };
             puzzles.push(section);
             keys.push(key);
-            phrases.used.extend(own.used);
+            phrases.used.extend(wording.phrases.used.iter().cloned());
+            phrases.left.extend(wording.phrases.left.iter().cloned());
+            wordings.push(wording);
         }
         let titles = puzzles.iter().map(|section| section.title.clone()).collect();
         let answers = Section { is_key: true, ..Section::new(phrases.translate("Answers"), String::new(), Vec::new()) };
@@ -110,19 +112,24 @@ impl BookPlan {
             unprintable: self.unprintable(),
             ..Sheet::default()
         };
-        self.bind(&mut sheet, phrases.translate("Contents"));
+        self.bind(&mut sheet, &mut phrases);
+        enlarge_keys(&mut sheet);
         self.require_legible(&sheet)?;
         self.require_used(&phrases.used, monitor)?;
-        Ok(Edition { titles, sets, seed, sheet })
+        // Whoever words the rule and renames the key is translating.
+        if wordings.iter().any(|wording| wording.rule.is_some()) && !phrases.left.iter().any(|run| run == "Answers") {
+            note_untranslated(&phrases.left, monitor);
+        }
+        Ok(Edition { sets, wordings, titles, seed, sheet })
     }
 
     /// Makes a book of the sections, with a cover; or else a worksheet, with its title above them.
-    fn bind(&self, sheet: &mut Sheet, contents: String) {
+    fn bind(&self, sheet: &mut Sheet, phrases: &mut Phrasebook) {
         let [title, subtitle] =
             [&self.title, &self.subtitle].map(|text| text.as_deref().unwrap_or_default().to_owned());
         sheet.is_bound = self.cover == Some(true) || !self.name_and_date;
         if self.cover.unwrap_or_else(|| sheet.is_bound && !title.is_empty() && sheet.measures().0 >= PAGES_OF_BOOK) {
-            sheet.cover = Some(Cover { title, subtitle, contents });
+            sheet.cover = Some(Cover { title, subtitle, contents: phrases.translate("Contents") });
             return;
         }
         for (at, section) in sheet.sections.iter_mut().take(self.sections.len()).enumerate() {
@@ -149,19 +156,21 @@ impl BookPlan {
     }
 
     /// A word that is replaced but never printed is a slip if it is nearly a usual one, and is otherwise worth a notice.
-    fn require_used(&self, used: &[&Text], monitor: &dyn Monitor) -> Result<()> {
+    fn require_used(&self, used: &[Text], monitor: &dyn Monitor) -> Result<()> {
         let all = chain!(&self.words, self.sections.iter().flat_map(|section| &section.words));
         for (key, _) in all.filter(|(key, _)| !used.iter().any(|own| own.span() == key.span())) {
             let unprinted = format!("{} is printed nowhere", quoted(key));
             match nearest(key, USUAL_WORDS.iter().copied()) {
                 Some(usual) if key.is(usual) => {}
-                Some(usual) => return Err(key.error(unprinted).with_help(format!("did you mean `{usual}`?"))),
-                None if BookPlan::is_key(key) => {
+                Some(usual) if usual.len() > SHORT_WORD => {
+                    return Err(key.error(unprinted).with_help(format!("did you mean `{usual}`?")));
+                }
+                _ if BookPlan::is_key(key) => {
                     return Err(key
                         .error(format!("{} stands among the words", quoted(key)))
                         .with_help("move it above that heading"));
                 }
-                None => monitor.notice(&format!("{unprinted}, so its entry under `words` has no effect")),
+                _ => monitor.notice(&format!("{unprinted}, so its entry under `words` has no effect")),
             }
         }
         Ok(())
@@ -184,22 +193,47 @@ impl BookPlan {
     }
 }
 
-/// The puzzles of one section, and their part of the key.
-fn sections(planned: &Planned, set: &Book, first_number: usize, phrases: &mut Phrasebook) -> Result<[Section; 2]> {
-    let [mut section, mut key] = set.sections(first_number);
-    translate(&mut section, phrases);
-    translate(&mut key, phrases);
-    if let Some(rule) = phrases.rule {
-        section.text = own_rule(rule, set)?;
+fn note_untranslated(left: &[String], monitor: &dyn Monitor) {
+    let runs = left.iter().unique_by(|run| run.to_lowercase()).map(|run| quoted(run)).collect_vec();
+    if !runs.is_empty() {
+        let more = if runs.len() > MOST_LISTED { ", and more" } else { "" };
+        monitor
+            .notice(&format!("these have no entry under `words`: {}{more}", runs.iter().take(MOST_LISTED).join(", ")));
     }
-    section.title = planned.title.as_deref().map_or_else(|| phrases.translate(&section.title), str::to_owned);
-    section.setting = Setting::Filling(planned.per_page);
+}
+
+/// Gives the key the size of the puzzles, if it then takes no more pages.
+fn enlarge_keys(sheet: &mut Sheet) {
+    let mut larger = sheet.clone();
+    for section in larger.sections.iter_mut().filter(|section| section.setting == Setting::Small) {
+        section.setting = Setting::Large;
+    }
+    if larger.measures().0 == sheet.measures().0 {
+        *sheet = larger;
+    }
+}
+
+/// The puzzles of one section, and their part of the key.
+fn sections(planned: &Planned, set: &Book, wording: &mut Wording) -> [Section; 2] {
+    let [mut section, mut key] = set.sections(wording.first_number);
+    // A worked key has letters of its own for the cells.
+    wording.phrases.keep(key.panels.iter().flat_map(|panel| &panel.labels).map(|label| &label.tag));
     // The key of a whole book is small, so its figures have only their numbers.
     for panel in key.panels.iter_mut().filter(|panel| panel.steps.is_empty() && set.open.is_none()) {
         panel.caption.truncate(panel.caption.find(|c: char| !c.is_ascii_digit()).unwrap_or(panel.caption.len()));
     }
+    let Wording { phrases, rule, .. } = wording;
+    for panel in chain!(&mut section.panels, &mut key.panels) {
+        for text in chain!([&mut panel.caption, &mut panel.note], &mut panel.steps) {
+            *text = phrases.translate(text);
+        }
+    }
+    section.note = phrases.translate(&section.note);
+    section.text = rule.clone().unwrap_or_else(|| phrases.translate(&section.text));
+    section.title = planned.title.as_deref().map_or_else(|| phrases.translate(&section.title), str::to_owned);
+    section.setting = Setting::Filling(planned.per_page);
     let key = Section { title: section.title.clone(), setting: Setting::Small, is_minor: true, ..key };
-    Ok([section, key])
+    [section, key]
 }
 
 impl Answer for Edition {
@@ -215,10 +249,9 @@ impl Answer for Edition {
     }
 
     fn to_text(&self, style: Style) -> String {
-        self.titles
-            .iter()
-            .zip(&self.sets)
-            .map(|(title, set)| format!("{}\n\n{}", printable(title), set.to_text(style)))
-            .join("\n")
+        let section = |(title, set, wording): (&String, &Book, &Wording)| {
+            format!("{}\n\n{}", printable(title), set.as_text(style, wording.clone()))
+        };
+        izip!(&self.titles, &self.sets, &self.wordings).map(section).join("\n")
     }
 }

@@ -10,6 +10,7 @@ use super::{Answer, Style};
 use crate::draw::terminal::{Shelf, Sketcher};
 use crate::draw::{Label, Role};
 use crate::make::Grade;
+use crate::reason::clash::Clash;
 use crate::solution::Solution;
 
 impl Grade {
@@ -21,14 +22,14 @@ impl Grade {
         let givens = match &self.needless()[..] {
             [] if self.analysis.puzzle.given.iter().all(Option::is_none) => String::new(),
             [] => "Every given is needed.".to_owned(),
-            [only] => format!("The given in {only} is needless."),
+            [only] => format!("The given in brackets, {only}, is needless."),
             several => format!(
-                "The givens in {} could each go by itself, though perhaps not together.",
+                "The givens in brackets, {}, are needless: take away any one, and the solution is still the only one.",
                 listed(several, "and")
             ),
         };
         match self.solutions.len() {
-            0 => "There is no solution.".to_owned(),
+            0 => format!("There is no solution. {}", self.clash.iter().map(Clash::in_words).join("")),
             1 => format!("There is exactly one solution. {grade} {givens}"),
             _ => {
                 "There are several solutions. These two differ in the cells in brackets, so one of those needs a given."

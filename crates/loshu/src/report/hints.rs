@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::json::{Exact, Json};
+use super::phrasebook::Phrasebook;
 use super::puzzle::heading;
 use super::steps::deduction::steps_in_words;
 use super::steps::mentions::Mentions;
@@ -16,6 +17,7 @@ use crate::draw::places::{Places, has_table_names};
 use crate::draw::scene::Scene;
 use crate::draw::terminal::Sketcher;
 use crate::draw::{Label, Role};
+use crate::error::printable;
 use crate::puzzle::names;
 use crate::reason::clash::Clash;
 use crate::reason::hint::{Ending, Hints};
@@ -64,7 +66,7 @@ impl Hints {
     }
 
     /// The steps, with the figure after each number. If they call cells by name, a figure with those names comes first.
-    pub(super) fn steps_as_text(&self, style: Style) -> String {
+    pub(super) fn steps_as_text(&self, style: Style, phrases: &mut Phrasebook) -> String {
         let (puzzle, values, texts) = (&self.puzzle, board::listed(&self.puzzle), self.in_words());
         let (mut board, sketcher, mut text) =
             (Board::new(puzzle, &values), Sketcher::new(puzzle, style.width), String::new());
@@ -92,10 +94,14 @@ impl Hints {
             text += &drawing(&board, &[]);
         }
         for ((step, words), number) in self.steps.iter().zip(&texts).zip(1..) {
-            text += &format!("\n{}", wrapped(&format!("{number:>2}. "), words, style.width));
+            text += &format!(
+                "\n{}",
+                wrapped(&format!("{number:>2}. "), &printable(&phrases.translate(words)), style.width)
+            );
             board.apply(&step.conclusion);
             if (step.places() && puzzle.cells.len() <= DRAWN_EACH_STEP) || number == self.steps.len() {
-                text += &drawing(&board, &step.conclusion.touched());
+                let placed = step.conclusion.placed().iter().map(|entry| entry.0);
+                text += &drawing(&board, &if step.places() { placed.collect() } else { step.conclusion.touched() });
             }
         }
         if let Ending::Wrong(clash) = &self.ending {
@@ -153,7 +159,7 @@ impl Answer for Hints {
     }
 
     fn to_text(&self, style: Style) -> String {
-        let mut text = heading(&self.analysis, style) + &self.steps_as_text(style);
+        let mut text = heading(&self.analysis, style) + &self.steps_as_text(style, &mut Phrasebook::default());
         if !matches!(self.ending, Ending::More) {
             text += &format!("\n{}", wrapped("", &self.closing(), style.width));
         }

@@ -68,7 +68,7 @@ impl Puzzle {
             && self.pool.step().is_whole();
         let tray = self.pool.list(LARGEST_TRAY).into_iter().flatten().dedup();
         let tray = tray.map(|value| json!({"value": self.spell(&value), "is_used": progress.used_up.contains(&value)}));
-        let totals_at = scene.totals.iter().map(|(point, ..)| point).chain(scene.blocks.iter().map(|(point, _)| point));
+        let totals_at = scene.totals.iter().map(|total| &total.at).chain(scene.blocks.iter().map(|(point, _)| point));
         json!({
             "tray": tray.collect_vec(),
             "totals_at": totals_at.map(|point| &point[..2]).collect_vec(),

@@ -32,8 +32,12 @@ fn panel_of(puzzle: &Puzzle, scene: Arc<Scene>, mut labels: Vec<Label>) -> Panel
             label.tag.clone_from(name);
         }
     }
-    let note = if conditions.is_empty() { String::new() } else { format!("Also: {}.", conditions.join("; ")) };
-    Panel { scene, labels, note, ..Panel::default() }
+    Panel { scene, labels, note: also(&conditions), ..Panel::default() }
+}
+
+/// The sentence under a figure.
+pub(super) fn also(conditions: &[String]) -> String {
+    if conditions.is_empty() { String::new() } else { format!("Also: {}.", conditions.join("; ")) }
 }
 
 /// The givens, with the other cells empty.

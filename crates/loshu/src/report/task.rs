@@ -185,32 +185,43 @@ impl Instruction {
 fn clauses(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> (Vec<String>, &'static str) {
     let named = Some(listed(scene.line_names.iter().map(|name| &name.1), "and")).filter(|names| !names.is_empty());
     let lines = puzzle.reading.line_word.clone().or(named).unwrap_or("line".to_owned());
-    let (every, has_common) = (format!("every {lines} {}", verb(puzzle)), puzzle.common_lines().next().is_some());
+    let (verb, common) = (verb(puzzle), puzzle.common_lines().count());
     let total = if puzzle.operation == Operation::Difference { "amount" } else { "total" };
     // A row of a crossword holds several runs, each with its total before it, and a number may stand in each.
-    let (place, group) = match scene.totals.iter().map(|total| total.2).all_equal_value() {
+    let (place, group) = match scene.totals.iter().map(|total| total.place).all_equal_value() {
         _ if !scene.blocks.is_empty() => ("at its start", "run"),
         Ok(TotalsAt::Corner) => ("in its corner", "cage"),
         Ok(TotalsAt::Centre) => ("in the middle of it", "block"),
         Ok(TotalsAt::End) | Err(None) => (wording::AT_ITS_END, "line"),
         Err(Some(_)) => ("that goes with it", "line"),
     };
-    let goal = match (&puzzle.goal, sum) {
-        _ if puzzle.lines.is_empty() || (scene.has_operations && !has_common) => None,
-        _ if !has_common => Some(format!("{every} the number {place}")),
-        (Goal::Free, _) => None,
-        (Goal::Distinct, _) => Some(format!("{every} a different {total}")),
-        (Goal::Consecutive, _) => {
-            Some(format!("the {}s of every {lines} form a run of whole numbers", puzzle.total_word()))
+    let own = match scene.drawn_totals.len() {
+        _ if scene.has_operations && scene.totals.iter().all(|total| total.place == TotalsAt::Corner) => None,
+        0 => None,
+        drawn if drawn == puzzle.lines.len() && !scene.has_free_runs => {
+            Some(format!("every {lines} {verb} the number {place}"))
         }
-        (Goal::Equal(_), Some(sum)) => Some(format!("{every} {sum}")),
-        (Goal::Equal(sums), None) if sums.any => Some(format!("{every} the same {total}")),
-        (Goal::Equal(sums), None) => Some(format!("{every} the same {total}, which is {}", one_of(puzzle, sums))),
+        _ => Some(format!("every {group} with a number {place} {verb} that number")),
+    };
+    let each = if common < puzzle.lines.len() {
+        format!("every {lines} that has no total of its own")
+    } else {
+        format!("every {lines}")
+    };
+    let goal = match (&puzzle.goal, sum) {
+        _ if common == 0 => None,
+        (Goal::Free, _) => None,
+        (Goal::Distinct, _) => Some(format!("{each} {verb} a different {total}")),
+        (Goal::Consecutive, _) => Some(format!("the {}s of {each} form a run of whole numbers", puzzle.total_word())),
+        (Goal::Equal(_), Some(sum)) => Some(format!("{each} {verb} {sum}")),
+        (Goal::Equal(sums), None) if sums.any => Some(format!("{each} {verb} the same {total}")),
+        (Goal::Equal(sums), None) => Some(format!("{each} {verb} the same {total}, which is {}", one_of(puzzle, sums))),
     };
     let task = puzzle.reading.task.as_ref().map(|task| task.words.clone());
     let cages = scene.has_operations.then(|| CAGES.to_owned());
     let signs = (!scene.signs.is_empty()).then(|| SIGNS.to_owned());
-    (chain!(goal, further_clauses(puzzle, &lines), task, cages, signs).collect(), group)
+    let group = if scene.has_free_runs { "run that has a total" } else { group };
+    (chain!(own, goal, further_clauses(puzzle, &lines), task, cages, signs).collect(), group)
 }
 
 /// What the groups that must differ are called, if they are families. Rows and columns that were listed are too.
@@ -239,16 +250,16 @@ fn lines_differ(puzzle: &Puzzle) -> bool {
 /// What a drawing cannot show, so that the instruction must speak of cells by their names.
 pub(super) fn by_name(puzzle: &Puzzle, scene: &Scene) -> Vec<String> {
     let mut extras = Vec::new();
-    if puzzle.layout.is_none() && !puzzle.lines.is_empty() && !draws_as_graph(puzzle) {
+    let lists_lines = puzzle.layout.is_none() && !puzzle.lines.is_empty() && !draws_as_graph(puzzle);
+    if lists_lines {
         let lines = listed(puzzle.lines.iter().map(|line| puzzle.spell_line(line)), "and");
         extras.push(format!("the lines are {lines}"));
     }
-    for line in &puzzle.lines {
-        if !line.is_unweighted() {
-            extras.push(format!("one line counts as {}", puzzle.spell_total(&line.cells)));
-        }
-        if let Some(total) = puzzle.spell_own_total(line).filter(|_| puzzle.common_lines().next().is_some()) {
-            extras.push(format!("{} alone makes {total}", puzzle.spell_total(&line.cells)));
+    for (at, line) in puzzle.lines.iter().enumerate() {
+        match puzzle.spell_own_total(line).filter(|_| !lists_lines && !scene.drawn_totals.contains(&at)) {
+            Some(total) => extras.push(format!("{} makes {total}", puzzle.spell_total(&line.cells))),
+            None if line.is_unweighted() => {}
+            None => extras.push(format!("one line counts as {}", puzzle.spell_total(&line.cells))),
         }
     }
     extras.extend(puzzle.lets.iter().map(|named| format!("{} stands for {}", named.name, named.written)));

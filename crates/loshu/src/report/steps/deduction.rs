@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::finding::{self, refused};
 use super::naming::Naming;
-use super::phrases::either;
+use super::phrases::{either_left, narrowing};
 use super::statement::plain_line;
 use crate::deduce::board::{Board, listed};
 use crate::deduce::deduction::{Deduction, Fillings, Insight, Reason};
@@ -33,19 +33,13 @@ fn reason(board: &Board, naming: Naming, step: &Deduction) -> String {
     }
 }
 
-/// What is said of a cell that loses `values` for `reason`: those, or the ones that it keeps if that is shorter.
+/// What is said of a cell that loses `values` for `reason`.
 fn loss(board: &Board, cell: Var, values: &[Number], reason: &Reason) -> String {
     let kept = board.candidates(cell).filter(|value| !values.contains(value)).collect_vec();
     // A trimmed step strikes less than its reason could, and must not seem to allow what it has just shown not to fit.
-    let is_trimmed = matches!(reason, Reason::Fit(_, Insight::Fillings(Fillings { sets: Some(sets), .. }))
-        if kept.iter().any(|value| !sets.iter().flatten().contains(value)));
-    let is_fewer = (1..values.len()).contains(&kept.len());
-    let (kept, lost) = (either(board.puzzle, kept), either(board.puzzle, values));
-    if is_fewer && !is_trimmed && kept.len() <= lost.len() {
-        format!("can only be {kept}")
-    } else {
-        format!("cannot be {lost}")
-    }
+    let tells_kept = matches!(reason, Reason::Fit(_, Insight::Fillings(Fillings { sets, .. }))
+        if sets.as_ref().is_none_or(|sets| kept.iter().all(|value| sets.iter().flatten().contains(value))));
+    narrowing(board, if tells_kept { &kept } else { &[] }, &values.iter().collect_vec())
 }
 
 /// The step as it reads on `board`, which is as it stood before.
@@ -69,10 +63,27 @@ fn step_in_words(board: &Board, step: &Deduction, places: Option<&Places>) -> St
     };
     let placed = step.conclusion.placed().iter();
     let placed = placed.map(|(var, value)| format!("{} is {}", naming.cell(*var), board.puzzle.spell(value)));
-    let losses = step.conclusion.ruled_out().iter().chunk_by(|(cell, values)| loss(board, *cell, values, &step.reason));
+    let (mut own, elsewhere) = (step.conclusion.ruled_out().to_vec(), used_up_everywhere(board, step));
+    if elsewhere.is_some() {
+        own.retain(|(cell, _)| is_cited(step, *cell));
+    }
+    let losses = own.iter().chunk_by(|(cell, values)| loss(board, *cell, values, &step.reason));
     let ruled_out =
         losses.into_iter().map(|(loss, cells)| format!("{} {loss}", called(cells.map(|own| own.0).collect())));
-    format!("{reason} So {}.", placed.chain(ruled_out).join("; "))
+    let elsewhere = elsewhere.map(|values| format!("no other cell can be {}", either_left(board, values)));
+    format!("{reason} So {}.", placed.chain(ruled_out).chain(elsewhere).join("; "))
+}
+
+fn is_cited(step: &Deduction, cell: Var) -> bool {
+    matches!(&step.reason, Reason::Fit(statement, _) if statement.linear.cells().any(|own| own.index() == cell))
+}
+
+/// The values that a step takes from all the cells outside its statement, if several lose some and none keeps any.
+fn used_up_everywhere<'a>(board: &Board, step: &'a Deduction) -> Option<Vec<&'a Number>> {
+    let outside = step.conclusion.ruled_out().iter().filter(|(cell, _)| !is_cited(step, *cell)).collect_vec();
+    let values = outside.iter().flat_map(|(_, values)| values).sorted().dedup().collect_vec();
+    let is_rid = |cell| values.iter().all(|value| !board.admits(cell, value) || step.conclusion.excludes(cell, value));
+    (outside.len() > 1 && board.open_cells().filter(|&cell| !is_cited(step, cell)).all(is_rid)).then_some(values)
 }
 
 fn in_turn(start: &Board, steps: &[Deduction], places: Option<&Places>) -> Vec<String> {

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::combination::hub;
-use super::naming::Naming;
-use super::phrases::{MOST_NAMED, either, numbers};
+use super::naming::{Naming, opening};
+use super::phrases::{MOST_NAMED, either, either_left, narrowing, numbers};
 use super::statement::{demand, plain_line, what_is_left};
 use crate::deduce::board::Board;
 use crate::deduce::deduction::{Conclusion, Fillings, Insight};
+use crate::deduce::recall::narrowed_for;
 use crate::deduce::statement::Statement;
 use crate::model::Var;
 use crate::number::Number;
@@ -145,7 +146,7 @@ impl Finding<'_> {
             let values = numbers(puzzle, confined);
             sentences.push(format!("The {values} can go nowhere else, and so must be in these cells."));
         }
-        sentences.extend(self.reminder());
+        sentences.extend(self.reminder(narrowed_for(self.board, self.statement, self.board.marks_of(confined))));
         let spelled = |set: &Vec<Number>| match &set[..] {
             [value] => puzzle.spell(value),
             _ if self.is_plain => {
@@ -165,24 +166,26 @@ impl Finding<'_> {
         }
         let others = self.conclusion.touched().into_iter().filter(|&cell| !self.is_open(cell));
         let used_up = numbers(puzzle, others.flat_map(|cell| self.lost(cell)).sorted().dedup());
-        sentences.extend(
-            (!used_up.is_empty()).then(|| format!("However these cells are filled, they use up the {used_up}.")),
-        );
+        if !used_up.is_empty() {
+            let is_one_way = sets.as_ref().is_some_and(|sets| sets.len() == 1);
+            sentences.push(format!("{} uses up the {used_up}.", if is_one_way { "That" } else { "Each way" }));
+        }
+        for (cell, _) in self.conclusion.placed().iter().filter(|entry| !self.is_open(entry.0)) {
+            let values = either_left(self.board, self.board.candidates(*cell));
+            sentences.push(format!("{} could only be {values}.", opening(&self.naming.cell(*cell))));
+        }
         sentences
     }
 
-    /// What earlier steps have left for the cells that this one rests on, where that is little.
-    fn reminder(&self) -> Option<String> {
+    /// What earlier steps have left for some cells.
+    fn reminder(&self, cells: Vec<Var>) -> Option<String> {
         let board = self.board;
-        let placed_elsewhere = self.conclusion.placed().iter().map(|entry| entry.0).filter(|&cell| !self.is_open(cell));
-        let few = 1..board.supply.iter().filter(|&&supply| supply > 0).count().min(MOST_NAMED);
-        let cells = self.open.iter().map(|term| term.0).chain(placed_elsewhere);
-        let narrow = cells.filter(|&cell| few.contains(&board.candidates(cell).count())).collect_vec();
-        let mut left = narrow.chunk_by(|&a, &b| board.marks[a] == board.marks[b]).map(|cells| {
-            let values = either(self.puzzle, board.candidates(cells[0]));
-            format!("{} can only be {values}", self.naming.cells(cells.iter().copied()))
+        let unused = board.values.iter().zip(&board.supply).filter(|(_, supply)| **supply > 0).map(|(value, _)| value);
+        let mut left = cells.chunk_by(|&a, &b| board.marks[a] == board.marks[b]).map(|cells| {
+            let (kept, lost): (Vec<_>, Vec<_>) = unused.clone().partition(|value| board.admits(cells[0], value));
+            format!("{} {}", self.naming.cells(cells.iter().copied()), narrowing(board, &kept, &lost))
         });
-        (1..=MOST_NAMED).contains(&narrow.len()).then(|| format!("We know that {}.", left.join("; ")))
+        (1..=MOST_NAMED).contains(&cells.len()).then(|| format!("We know that {}.", left.join("; ")))
     }
 
     /// Where too many sets of values fit to list them: why those that `cell` loses do not.
@@ -207,7 +210,7 @@ impl Finding<'_> {
         } else {
             format!("no values left for {} could do that", self.naming.cells(others.iter().map(|term| term.0)))
         };
-        Some(format!("If {} were {}, {outcome}.", self.naming.cell(cell), either(puzzle, lost)))
+        Some(format!("If {} were {}, {outcome}.", self.naming.cell(cell), either_left(self.board, lost)))
     }
 
     fn is_open(&self, var: Var) -> bool {

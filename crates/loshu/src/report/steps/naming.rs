@@ -65,7 +65,9 @@ impl<'a> Naming<'a> {
         let Some(places) = self.places else { return line(self.puzzle, cells) };
         let shown =
             cells.cells().map(|cell| self.value(cell.index()).unwrap_or_else(|| self.puzzle.name(cell).to_owned()));
-        places.lines[index].clone().unwrap_or_else(|| format!("the line with {}", listed(shown, "and")))
+        places.lines[index]
+            .clone()
+            .unwrap_or_else(|| format!("the {} with {}", places.kinds[index], listed(shown, "and")))
     }
 
     /// Where an equation comes from. `total` is the number on its other side.
