@@ -15,7 +15,7 @@ export const [COLUMNS, ROWS] = [11, 9];
 /** The room of a traced cell, in parts of the photo's longer side: at least, and at most. */
 const [LEAST_STEP, MOST_STEP] = [0.03 * PHOTO_SIDE, 0.13 * PHOTO_SIDE];
 /** In steps: the size of a cell, how far a line keeps from the centre of one not in it, and where a total stands. */
-const [CELL_RADIUS, ARCH, TOTAL_REACH] = [0.4, 0.5, 0.68];
+const [CELL_RADIUS, ARCH, TOTAL_REACH] = [0.37, 0.5, 0.68];
 
 /**
  * @param {Drawing} drawing
@@ -31,7 +31,8 @@ export function surfaceOf({ cells }) {
 }
 
 /**
- * A stretch of a line from one cell to the next. It arches over any cell between them that is not in the line.
+ * A stretch of a line from the edge of one cell to that of the next, so that it hides no number on a photo. It arches
+ * over any cell between them that is not in the line.
  * @param {Point} from
  * @param {Point} to
  * @param {Point[]} strangers
@@ -40,12 +41,13 @@ export function surfaceOf({ cells }) {
 function stretch(from, to, strangers, step) {
   const length = distance(from, to) || 1;
   const [dx, dy] = [(to[0] - from[0]) / length, (to[1] - from[1]) / length];
-  const isInTheWay = (/** @type {Point} */ at) => {
-    const [x, y] = [at[0] - from[0], at[1] - from[1]];
+  const isInTheWay = (/** @type {Point} */ other) => {
+    const [x, y] = [other[0] - from[0], other[1] - from[1]];
     return x * dx + y * dy > 0 && x * dx + y * dy < length && Math.abs(x * dy - y * dx) < CELL_RADIUS * step;
   };
-  const arch = `l${(dy * ARCH + dx / 2) * step} ${(dy / 2 - dx * ARCH) * step}l${dx * (length - step)} ${dy * (length - step)}`;
-  return `${strangers.some(isInTheWay) ? arch : ""}L${to.join(" ")}`;
+  const at = (/** @type {number} */ along, aside = 0) => `${from[0] + dx * along + dy * aside} ${from[1] + dy * along - dx * aside}`;
+  const arch = `L${at(step / 2, ARCH * step)}L${at(length - step / 2, ARCH * step)}`;
+  return `M${at(CELL_RADIUS * step)}${strangers.some(isInTheWay) ? arch : ""}L${at(length - CELL_RADIUS * step)}`;
 }
 
 /**
@@ -79,7 +81,7 @@ export function shapesOf(drawing, step) {
     const points = present(drawing, line.names).map((cell) => cell.at);
     if (points.length === 0) continue;
     const strangers = drawing.cells.map((cell) => cell.at).filter((at) => !points.includes(at));
-    const stretches = points.map((at, index) => (index ? stretch(points[index - 1], at, strangers, step) : `M${at.join(" ")}`));
+    const stretches = points.slice(1).map((at, before) => stretch(points[before], at, strangers, step));
     const colour = line.isGroup ? `group colour-${drawing.lines.filter((own) => own.isGroup).indexOf(line) % GROUP_COLOURS}` : "line";
     strokes.push(makeShape("path", { d: line.isGroup ? patch(points) : stretches.join(""), class: line === open ? `${colour} open` : colour }));
     const [x, y] = totalPlace(points, line.isGroup, step);

@@ -75,6 +75,7 @@ function tile(value) {
     if (!cell) return;
     hold("");
     choose(cell.name);
+    chosenField()?.focus();
     put(cell.name, value);
   });
   own.addEventListener("pointercancel", drop);

@@ -12,7 +12,8 @@ export const PAGE = new URL("../../../target/web/loshu.html", import.meta.url).h
 export const LOSHU = process.env.LOSHU ?? fileURLToPath(new URL("../../../target/debug/loshu", import.meta.url));
 export const IS_FIREFOX = process.env.BROWSER === "firefox";
 export const LAPTOP = { viewport: { width: 1366, height: 650 } };
-export const PHONE = { viewport: { width: 360, height: 660 }, colorScheme: "dark", hasTouch: true };
+// Firefox's driver has no touch, so there a phone is used with the mouse.
+export const PHONE = { viewport: { width: 360, height: 660 }, colorScheme: "dark", hasTouch: !IS_FIREFOX };
 export const SIZES = Object.entries({ laptop: LAPTOP, phone: PHONE });
 
 export const link = (keys) => `#${new URLSearchParams({ v: "4", ...keys })}`;

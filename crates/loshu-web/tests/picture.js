@@ -3,8 +3,8 @@
 import { PAGE, launch } from "./browser.js";
 
 const browser = await launch();
-const page = await browser.newPage({ viewport: { width: 1200, height: 1000 } });
-await page.goto(`${PAGE}#v=1&seed=7`);
+const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+await page.goto(`${PAGE}#v=3&seed=7`);
 await page.getByRole("button", { name: "New puzzle" }).click();
 await page.getByText("Its seed is 7").waitFor();
 await page.getByRole("button", { name: "Hint" }).click();
