@@ -2,7 +2,7 @@
 
 import { cellField, showValue } from "page/cell-field.js";
 import { ARROWS, byId, make, makeShape } from "page/elements.js";
-import { MARGIN, badgePlaces, distance, neighbour, patch } from "page/geometry.js";
+import { MARGIN, badgePlaces, distance, labelPlace, neighbour, patch } from "page/geometry.js";
 import { view } from "page/looking.js";
 import { byCell } from "page/puzzle.js";
 import { puzzle, state } from "page/state.js";
@@ -134,11 +134,13 @@ function buildCells(figure) {
 /** @param {View} figure */
 function buildBackdrop({ backdrop: drawn, groups, cells }) {
   backdrop.innerHTML = drawn;
-  const patches = groups.map((group, index) => {
-    const d = patch(group.map((cell) => cells[cell].at));
-    return makeShape("path", { d, class: `group colour-${index % GROUP_COLOURS}`, transform: `scale(${UNIT})` });
+  groups.forEach((group, index) => {
+    const points = group.cells.map((cell) => cells[cell].at);
+    const [x, y] = labelPlace(points, 1).map((own) => own * UNIT);
+    const shade = makeShape("path", { d: patch(points), class: `group colour-${index % GROUP_COLOURS}`, transform: `scale(${UNIT})` });
+    backdrop.firstElementChild?.prepend(shade);
+    if (group.total) backdrop.firstElementChild?.append(makeShape("text", { x, y, class: "total" }, group.total));
   });
-  backdrop.firstElementChild?.prepend(...patches);
 }
 
 /**

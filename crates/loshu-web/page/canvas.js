@@ -4,7 +4,7 @@ import { GROUP_COLOURS } from "page/board.js";
 import { present } from "page/drawing.js";
 import { stepOf } from "page/drawn-file.js";
 import { makeShape } from "page/elements.js";
-import { distance, patch } from "page/geometry.js";
+import { distance, labelPlace, patch } from "page/geometry.js";
 import { PHOTO_SIDE, photoOf } from "page/photo.js";
 import { puzzle, state } from "page/state.js";
 
@@ -51,22 +51,13 @@ function stretch(from, to, strangers, step) {
 }
 
 /**
- * Where a total stands: past the end of a line, or on the upper edge of a group.
+ * Where the total of a line stands: past its end.
  * @param {Point[]} points
- * @param {boolean} isGroup
  * @param {number} step
- * @returns {Point}
  */
-function totalPlace(points, isGroup, step) {
-  const [end, before] = [points[points.length - 1], points[Math.max(0, points.length - 2)]];
-  if (!isGroup && end !== before) {
-    const reach = (TOTAL_REACH * step) / (distance(end, before) || 1);
-    return [end[0] + (end[0] - before[0]) * reach, end[1] + (end[1] - before[1]) * reach];
-  }
-  const [x, y] = [0, 1].map((axis) => points.reduce((total, point) => total + point[axis], 0) / points.length);
-  if (points.every((point) => distance(point, [x, y]) > TOTAL_REACH * step && distance(point, [x, y]) < step)) return [x, y];
-  const first = points.reduce((a, b) => (b[1] < a[1] || (b[1] === a[1] && b[0] < a[0]) ? b : a));
-  return [first[0] - CELL_RADIUS * step, first[1] - CELL_RADIUS * step];
+function pastEnd(points, step) {
+  const [end, before] = [points[points.length - 1], points[points.length - 2]];
+  return end.map((own, axis) => own + ((own - before[axis]) * TOTAL_REACH * step) / (distance(end, before) || 1));
 }
 
 /**
@@ -84,7 +75,7 @@ export function shapesOf(drawing, step) {
     const stretches = points.slice(1).map((at, before) => stretch(points[before], at, strangers, step));
     const colour = line.isGroup ? `group colour-${drawing.lines.filter((own) => own.isGroup).indexOf(line) % GROUP_COLOURS}` : "line";
     strokes.push(makeShape("path", { d: line.isGroup ? patch(points) : stretches.join(""), class: line === open ? `${colour} open` : colour }));
-    const [x, y] = totalPlace(points, line.isGroup, step);
+    const [x, y] = line.isGroup || points.length < 2 ? labelPlace(points, step) : pastEnd(points, step);
     if (line.total) totals.push(makeShape("text", { x, y }, line.total));
   }
   return { strokes, totals };

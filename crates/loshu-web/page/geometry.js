@@ -7,8 +7,8 @@ const REACH = 0.72;
 const OVERHANG = 0.25;
 /** A badge this far from everything is in nothing's way, and one that cannot keep the second distance is left out. */
 const [CLEAR, CRAMPED] = [0.5, 0.38];
-/** A square cell reaches this far from its centre. */
-const HALF_SQUARE = 0.6;
+/** A square cell is in the way this far from its centre, and a round one is not so far along both axes. */
+const [HALF_SQUARE, CORNER] = [0.6, 0.38];
 /** Distances that differ by no more than this factor look alike. */
 const NEARLY = 1.1;
 
@@ -17,6 +17,9 @@ const NEARLY = 1.1;
  * @param {Point} b
  */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/** @param {Point[]} points */
+const middleOf = (points) => /** @type {Point} */ ([0, 1].map((axis) => points.reduce((total, point) => total + point[axis], 0) / points.length));
 
 /**
  * An SVG path that joins some points by the shortest tree. Stroked broadly, it makes one patch of them.
@@ -37,6 +40,19 @@ export function patch(points) {
 }
 
 /**
+ * Where the total of a group stands: among its cells if they stand round one spot, and else at the corner of its first.
+ * @param {Point[]} points
+ * @param {number} step From one cell to the next.
+ * @returns {Point}
+ */
+export function labelPlace(points, step) {
+  const middle = middleOf(points);
+  if (points.length > 2 && points.every((point) => distance(point, middle) > HALF_SQUARE * step && distance(point, middle) < step)) return middle;
+  const [x, y] = points.reduce((a, b) => (b[1] < a[1] || (b[1] === a[1] && b[0] < a[0]) ? b : a));
+  return [x - CORNER * step, y - CORNER * step];
+}
+
+/**
  * The places that a line's badge could take: past either end, or beside its middle and away from the figure's.
  * @param {Point[]} own
  * @param {Point} centre
@@ -47,7 +63,7 @@ function placesBeside(own, centre) {
   const [start, end] = [farthest(farthest(own[0])), farthest(own[0])];
   const length = distance(start, end);
   const [dx, dy] = length > 0 ? [((end[0] - start[0]) / length) * REACH, ((end[1] - start[1]) / length) * REACH] : [REACH, 0];
-  const [x, y] = [0, 1].map((axis) => own.reduce((total, point) => total + point[axis], 0) / own.length);
+  const [x, y] = middleOf(own);
   /** @type {Point[]} */
   const ends = [[end[0] + dx, end[1] + dy], [start[0] - dx, start[1] - dy]];
   const outward = distance([x + dy, y - dx], centre) < distance([x - dy, y + dx], centre) ? -1 : 1;

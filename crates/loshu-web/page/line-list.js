@@ -103,7 +103,7 @@ export async function addFamily(family) {
   const seen = await quickly("view", () => ({ ...BLANK, source, givens: [], entries: [], ...drawnFile(own, source, family) })).catch(() => undefined);
   if (puzzle() !== own) return;
   const found = asMeant(family, seen?.lines.map((line) => line.cells.map((cell) => cells[cell])) ?? [], cells);
-  if (found.length === 0) return refuse(LACKS[family] ?? (family.startsWith("bo") ? `These cells make no grid that ${family} fill.` : NO_GRID));
+  if (found.length === 0) return refuse(LACKS[family] ?? (family.startsWith("bo") ? "These cells make no grid that such boxes fill." : NO_GRID));
   const kind = { isGroup: /^(blocks|boxes)/.test(family), absorbs: ["straight", "rows", "columns", "sides", "diagonals"].includes(family) };
   const next = withLines(drawing, found.map((line) => line.map((cell) => cell.name)), kind);
   if (next.lines === own.lines) return say("Those are all there already.");

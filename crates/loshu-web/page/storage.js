@@ -21,6 +21,8 @@ export function kept(store, key) {
  */
 export function keep(store, key, value) {
   try {
+    // What was kept before must not pass for this, if this does not fit.
+    window[store].removeItem(`loshu ${key}`);
     window[store].setItem(`loshu ${key}`, JSON.stringify(value));
   } catch {}
 }

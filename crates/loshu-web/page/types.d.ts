@@ -11,8 +11,8 @@ interface View {
   /** SVG of the lines and the empty cells. Its only text is numbers. */
   backdrop: string;
   tile: "round" | "square" | "brick";
-  /** The cells of each group that the page is to shade. */
-  groups: number[][];
+  /** The groups that the page is to shade, each with its total unless the backdrop has that. */
+  groups: { cells: number[]; total: string | null }[];
   digits_only: boolean;
   cells: { name: string; at: Point; given: string | null }[];
   /** Where the backdrop has totals. */

@@ -17,12 +17,13 @@ const INVITATIONS = {
 /** The buttons that have nothing to work on without a puzzle. */
 const NEEDING_A_PUZZLE = ["hint", "solve", "count", "explain", "generate", "thin", "print", "svg", "toml", "copy", "play-it", "pencil", "erase"];
 
-/** The source whose puzzle was seen last, since looking into an empty tab gives that up for nothing. */
-let lastSeen = state.source;
+/** The last puzzle that could be shown. */
+let lastSeen = { source: state.source, figure: "" };
 
 /** @param {(typeof VIEWS)[number]} next */
 function goTo(next) {
-  if (next !== "bring" && !hasFigure(puzzle())) switchTo([lastSeen, ...SOURCES].find((own) => hasFigure(state.puzzles[own])) ?? state.source);
+  // A look into an empty tab does not give up the puzzle.
+  if (next !== "bring" && !hasFigure(puzzle())) switchTo([lastSeen.source, ...SOURCES].find((own) => hasFigure(state.puzzles[own])) ?? state.source);
   set({ view: next, ...(next === "play" && state.view !== "play" && NO_SOLUTION) });
   scrollTo(0, 0);
 }
@@ -45,31 +46,38 @@ export function showView() {
 
 function warnings() {
   if (!isDrawn(state.source)) return [];
-  const unfinished = state.joining ? [`${state.joining} is not finished, so it does not count yet.`] : [];
-  return [...unfinished.map((text) => `The ${state.tool === "group" ? "group" : "line"} ${text}`), ...(state.view === "play" ? [] : doubtsOf(puzzle()))];
+  const unfinished = `The ${state.tool === "group" ? "group" : "line"} ${state.joining} is not finished, so it does not count yet.`;
+  return [...(state.joining ? [unfinished] : []), ...(state.view === "play" ? [] : doubtsOf(puzzle()))];
+}
+
+function showHeading() {
+  const grade = view && puzzle().graded === view.fingerprint ? puzzle().grade : "";
+  const isBare = isEditing() && !puzzle().lines && !puzzle().families && !puzzle().rules;
+  fill("title", view?.title ?? "Your puzzle", ...(grade ? [" ", make("small", {}, grade)] : []));
+  fill("instruction", isBare ? "Place the cells, then join them into lines or groups." : (view?.instruction ?? ""));
+  fill("notes", ...(view && !isBare ? view.notes : []).map((note) => make("li", {}, note)));
+  document.title = view?.title ? `${view.title} · loshu` : "loshu";
 }
 
 /** Shows what the library saw. */
 export function showStage() {
-  if (view) lastSeen = state.source;
-  const grade = view && puzzle().graded === view.fingerprint ? puzzle().grade : "";
-  const isBare = isDrawn(state.source) && !puzzle().lines && !puzzle().families && !puzzle().rules;
-  fill("title", view?.title ?? "Your puzzle", ...(grade ? [" ", make("small", {}, grade)] : []));
-  fill("instruction", isBare && isEditing() ? "Place the cells, then join them into lines or groups." : (view?.instruction ?? ""));
-  fill("notes", ...(view && !isBare ? view.notes : []).map((note) => make("li", {}, note)));
+  const figure = JSON.stringify([state.source, puzzle().figure, puzzle().text, puzzle().cells]);
+  if (view) lastSeen = { source: state.source, figure };
+  // A slip in a setting leaves the figure in sight. Any other error takes its place, but not that of the editor.
+  const hasBoard = !isEditing() && (Boolean(view) || (figure === lastSeen.figure && !state.refusal));
+  const isEmpty = !hasBoard && !isEditing();
+  if (view || !hasBoard) showHeading();
   fill("warnings", ...warnings().map((text) => make("p", {}, text)));
-  document.title = view?.title ? `${view.title} · loshu` : "loshu";
-  if (fault && state.source === "paste") byId("reading").setAttribute("open", "");
-  if (fault) byId("stage").scrollTo(0, 0);
-  // An error takes the place of the board, but not of the editor in which it is to be mended.
+  if (fault && isEmpty && state.source === "paste") byId("reading").setAttribute("open", "");
+  if (fault && isEmpty) byId("stage").scrollTo(0, 0);
   const error = fault ? [errorBox(fault)] : [];
   const onward = state.view === "bring" ? [] : [button(fault ? "Mend it, or bring another" : "Bring a puzzle", () => goTo("bring"))];
-  fill("editor-error", ...(isEditing() ? error : []));
-  fill("error", ...(isEditing() ? [] : error));
-  fill("invitation", ...(fault ? [] : [make("p", {}, INVITATIONS[state.source])]), ...onward);
-  byId("board").hidden = !view || isEditing();
-  byId("empty").hidden = Boolean(view) || isEditing();
-  document.body.classList.toggle("empty", !byId("empty").hidden);
+  fill("slip", ...(isEmpty || !fault ? [] : [...error, ...onward]));
+  fill("error", ...(isEmpty ? error : []));
+  fill("invitation", ...(isEmpty ? [...(fault ? [] : [make("p", {}, INVITATIONS[state.source])]), ...onward] : []));
+  Object.assign(byId("board"), { hidden: !hasBoard, inert: !view });
+  byId("empty").hidden = !isEmpty;
+  document.body.classList.toggle("empty", isEmpty);
   for (const id of NEEDING_A_PUZZLE) enable(id, Boolean(view));
 }
 

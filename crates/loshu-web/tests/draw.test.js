@@ -46,6 +46,7 @@ for (const [size, options] of SIZES) {
     await press("Play it");
     await holds("_ [4] _ _");
     assert.equal(await page.locator("#board .group").count(), 1);
+    assert.deepEqual((await page.locator("#board text").allTextContents()).sort(), ["5", "7"]);
   });
 
   on("a photo is traced and solved, and stays out of the link", link({ source: "trace" }), async (page, { press, sees, cell, shows, copiedLink, inSight, isAccessible, opens, counts }) => {

@@ -18,7 +18,10 @@ for (const [size, options] of SIZES) {
     await calm();
     assert.equal(await page.locator("#undo").getAttribute("aria-disabled"), "true");
     await unfolds("More rules");
-    await field("rules").pressSequentially(" ");
+    await field("rules").pressSequentially(" A <");
+    await page.locator("#slip .error").waitFor();
+    assert.ok(await page.locator("#board").isVisible(), "a slip leaves the figure in sight");
+    await field("rules").fill(" ");
     await field("sum").pressSequentially("1");
     await sees("adds up to 1.");
     assert.equal(await page.locator("#title small").count(), 0, "another puzzle has no grade");

@@ -48,9 +48,9 @@ impl Checkpoint {
     }
 }
 
-/// Takes away the strokes of the lines that are `groups`, and gives the cells of those, which the page shades instead.
-/// Only round cells are joined by strokes; a grid has its own ways to show a group.
-fn shaded_groups(puzzle: &Puzzle, scene: &mut Scene, groups: &[Vec<String>]) -> Vec<Vec<usize>> {
+/// Takes away the strokes of the lines that are `groups`, and gives those for the page to shade instead, each with its
+/// total unless that is drawn. Only round cells are joined by strokes; a grid has its own ways to show a group.
+fn shaded_groups(puzzle: &Puzzle, scene: &mut Scene, groups: &[Vec<String>]) -> Vec<Value> {
     let is_group = |line: &Line| {
         let names = line.cells.cells().map(|cell| puzzle.name(cell)).sorted().collect_vec();
         groups.iter().any(|group| group.iter().sorted().eq(&names))
@@ -59,9 +59,10 @@ fn shaded_groups(puzzle: &Puzzle, scene: &mut Scene, groups: &[Vec<String>]) -> 
         return Vec::new();
     }
     let mut shaded = Vec::new();
-    for (line, stroke) in puzzle.lines.iter().zip(std::mem::take(&mut scene.strokes)) {
+    for (at, (line, stroke)) in puzzle.lines.iter().zip(std::mem::take(&mut scene.strokes)).enumerate() {
         if is_group(line) {
-            shaded.push(line.cells.cells().map(|cell| cell.index()).collect());
+            let total = puzzle.spell_own_total(line).filter(|_| !scene.drawn_totals.contains(&at));
+            shaded.push(json!({"cells": line.cells.cells().map(|cell| cell.index()).collect_vec(), "total": total}));
             scene.line_names.insert((1, "shaded group".to_owned()));
         } else {
             scene.strokes.push(stroke);
