@@ -38,16 +38,17 @@ function paste(text, file = NO_FILE) {
   replace("paste", { paste: { ...(isSame ? old : BLANK), ...file, text } }, { view: "bring" });
 }
 
-/** Whether the edit under way replaces all of the text. */
-let isReplacing = false;
+/** Whether the edit under way leaves some of the text as it is. */
+let keepsSome = false;
 
 function editText() {
   const [text, origin, field] = [textField.value, beforeTyping("text"), "text"];
   // Typing a text again as it was changes nothing, even by way of an empty field.
   if (text.trim() && text.trim() === origin.text.trim()) change({ ...origin, text }, { field });
   else if (!text.trim() && puzzle().text.trim()) replace("paste", { paste: { ...BLANK, text } }, { field });
-  else if (isReplacing && puzzle().text.trim()) paste(text);
+  else if (!keepsSome && puzzle().text.trim()) paste(text);
   else change({ ...NO_FILE, text }, { field, notice: puzzle().text.trim() ? "" : state.notice });
+  keepsSome = false;
 }
 
 /** @param {File} file */
@@ -83,7 +84,7 @@ export function showBringing() {
 nameField.addEventListener("input", () => pick(nameField.value, "figure"));
 textField.addEventListener("beforeinput", () => {
   const { value, selectionStart, selectionEnd } = textField;
-  isReplacing = (value.slice(0, selectionStart) + value.slice(selectionEnd)).trim() === "";
+  keepsSome = (value.slice(0, selectionStart) + value.slice(selectionEnd)).trim() !== "";
 });
 textField.addEventListener("input", editText);
 for (const chooser of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[type=file]"))) {

@@ -3,8 +3,10 @@
 // The gaps between the lines of a figure are closed too, but are triangles or have bites out of them. So are the holes
 // in letters, but those are small.
 
+import { distance } from "page/geometry.js";
+
 /** @typedef {{ width: number, height: number, values: ArrayLike<number> }} Plane */
-/** @typedef {{ at: Point, area: number, isRound: boolean }} Patch */
+/** @typedef {{ at: Point, area: number, isRound: boolean, light: number }} Patch */
 
 /** Ink is darker than this share of the brightness round it, which is taken over this share of the picture's side. */
 const [INK, SURROUNDINGS] = [0.86, 1 / 24];
@@ -19,7 +21,9 @@ const [MOST_ROUND, MOST_SQUARE] = [1.035, 1.17];
 /** What is printed in a cell covers at most so much of it. */
 const MOST_COVERED = 0.55;
 /** The cells of one puzzle differ in area by no more than this factor from the one in the middle. */
-const ALIKE = 1.5;
+const ALIKE = 1.35;
+/** A square with less than this share of the brightest one's light is blocked, as in Kakuro. */
+const BLOCKED = 0.5;
 /** Where there are both, round patches are far likelier to be the cells than the square gaps between them. */
 const ROUND_WEIGHT = 3;
 const FEWEST_CELLS = 4;
@@ -41,12 +45,17 @@ function brightness({ width, height, data }) {
 function blurred({ width, height, values }, reach) {
   const [sums, row] = [new Float64Array((width + 1) * (height + 1)), width + 1];
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) sums[(y + 1) * row + x + 1] = values[y * width + x] + sums[y * row + x + 1] + sums[(y + 1) * row + x] - sums[y * row + x];
+    for (let x = 0, sofar = 0; x < width; x++) {
+      sofar += values[y * width + x];
+      sums[(y + 1) * row + x + 1] = sums[y * row + x + 1] + sofar;
+    }
   }
   return new Float32Array(width * height).map((_, at) => {
     const [x, y] = [at % width, Math.floor(at / width)];
-    const [left, right, top, bottom] = [Math.max(0, x - reach), Math.min(width, x + reach + 1), Math.max(0, y - reach), Math.min(height, y + reach + 1)];
-    return (sums[bottom * row + right] - sums[top * row + right] - sums[bottom * row + left] + sums[top * row + left]) / ((right - left) * (bottom - top));
+    const [left, right] = [Math.max(0, x - reach), Math.min(width, x + reach + 1)];
+    const [top, bottom] = [Math.max(0, y - reach), Math.min(height, y + reach + 1)];
+    const total = sums[bottom * row + right] - sums[top * row + right] - sums[bottom * row + left] + sums[top * row + left];
+    return total / ((right - left) * (bottom - top));
   });
 }
 
@@ -94,12 +103,13 @@ function flood(filled, width, start) {
  * @param {Plane} plane
  * @returns {Patch | undefined}
  */
-function measured({ rows, count }, { width, height }) {
-  let [area, x, y, xx, xy, yy] = [0, 0, 0, 0, 0, 0];
+function measured({ rows, count }, { width, height, values }) {
+  let [area, x, y, xx, xy, yy, light] = [0, 0, 0, 0, 0, 0, 0];
   for (const [row, [first, last]] of rows) {
     if (row === 0 || row === height - 1 || first === 0 || last === width - 1) return undefined;
     const [length, middle] = [last - first + 1, (first + last) / 2];
     [area, x, y] = [area + length, x + length * middle, y + length * row];
+    light += values[row * width + Math.round(first + length / 6)] / rows.size;
     [xx, xy, yy] = [xx + length * (middle ** 2 + length ** 2 / 12), xy + length * middle * row, yy + length * row ** 2];
   }
   [x, y] = [x / area, y / area];
@@ -108,7 +118,7 @@ function measured({ rows, count }, { width, height }) {
   const spread = (16 * Math.PI ** 2 * determinant) / area ** 2;
   const isStout = (xx + yy) / Math.sqrt(determinant) < LONGEST + 1 / LONGEST;
   const couldBeCell = share > SMALLEST && share < LARGEST && isStout && spread < MOST_SQUARE && count > (1 - MOST_COVERED) * area;
-  return couldBeCell ? { at: [x, y], area, isRound: spread < MOST_ROUND } : undefined;
+  return couldBeCell ? { at: [x, y], area, isRound: spread < MOST_ROUND, light } : undefined;
 }
 
 /**
@@ -121,8 +131,29 @@ function patchesWithin(outline, plane) {
   return patches.filter((patch) => patch !== undefined);
 }
 
-/** @param {Patch[]} patches */
-const merit = (patches) => patches.reduce((total, { area, isRound }) => total + area ** 0.25 * (isRound ? ROUND_WEIGHT : 1), 0);
+/**
+ * @param {Patch} inner
+ * @param {Patch} outer
+ */
+const isInside = (inner, outer) => inner.area < outer.area && distance(inner.at, outer.at) < Math.sqrt(outer.area) / 2;
+
+/**
+ * The hole of a large 0 lies in a cell, and is none. But cells may lie in a frame, which then has more in it than an 8 has holes.
+ * @param {Patch[]} patches
+ */
+function withoutHoles(patches) {
+  const holes = patches.map((outer) => patches.filter((own) => isInside(own, outer))).filter((inside) => inside.length <= 2).flat();
+  return patches.filter((own) => !holes.includes(own));
+}
+
+/**
+ * The patches that are like one of them. Among squares, one with its corners cut off may pass for round.
+ * @param {Patch[]} patches
+ * @param {Patch} model
+ */
+function like(patches, { area, isRound }) {
+  return patches.filter((own) => (own.isRound || !isRound) && own.area < ALIKE * area && area < ALIKE * own.area);
+}
 
 /**
  * The centres of the cells in reading order, or none if too few patches are alike.
@@ -130,19 +161,19 @@ const merit = (patches) => patches.reduce((total, { area, isRound }) => total + 
  */
 export function findCells(image) {
   const plane = brightness(image);
-  const isInside = (/** @type {Patch} */ a, /** @type {Patch} */ b) => a.area < b.area && Math.hypot(a.at[0] - b.at[0], a.at[1] - b.at[1]) < Math.sqrt(b.area) / 2;
-  /** @type {Patch[]} */
-  let best = [];
+  let best = { merit: 0, cells: /** @type {Patch[]} */ ([]) };
   for (const outline of outlines(plane)) {
-    const all = patchesWithin(outline, plane);
-    // The hole of a large 0 lies in a cell. But cells may lie in a frame, which then has several in it.
-    const patches = all.filter((own) => !all.some((outer) => isInside(own, outer) && all.filter((other) => isInside(other, outer)).length <= 2));
-    for (const middle of patches) {
-      const alike = patches.filter((own) => own.isRound === middle.isRound && own.area < ALIKE * middle.area && middle.area < ALIKE * own.area);
-      if (alike.length >= FEWEST_CELLS && merit(alike) > merit(best)) best = alike;
+    const patches = withoutHoles(patchesWithin(outline, plane));
+    for (const model of patches) {
+      // An odd one out may be like all the others, but the middle one of those is not like it.
+      const alike = like(patches, model).sort((a, b) => a.area - b.area);
+      const cells = like(alike, alike[Math.floor(alike.length / 2)]);
+      const merit = cells.reduce((total, { area }) => total + area ** 0.25, 0) * (model.isRound ? ROUND_WEIGHT : 1);
+      if (cells.length >= FEWEST_CELLS && merit > best.merit) best = { merit, cells };
     }
   }
-  return inReadingOrder(best);
+  const brightest = Math.max(...best.cells.map((cell) => cell.light));
+  return inReadingOrder(best.cells.filter((cell) => cell.isRound || cell.light > BLOCKED * brightest));
 }
 
 /** @param {Patch[]} patches */

@@ -110,6 +110,11 @@ export function drawnFile(puzzle, source, family) {
   const own = drawing.lines.map((line) => ({ ...line, names: present(drawing, line.names).map((cell) => cell.name) }));
   const there = own.filter((line) => line.names.length > 0);
   const lines = there.map(({ names, total }) => names.join(" ") + (total.trim() ? ` = ${total}` : ""));
-  const file = { title: "My figure", cells: cells.map((cell) => cell.name), lines: family ?? (lines.length > 0 ? lines : "none"), picture: pictureOf(cells) };
+  const file = {
+    title: "My figure",
+    cells: cells.map((cell) => cell.name),
+    lines: family ?? (lines.length > 0 ? lines : "none"),
+    picture: pictureOf(cells),
+  };
   return { drawn: JSON.stringify(file, null, 1), regions: there.filter((line) => line.isGroup).map((line) => line.names) };
 }

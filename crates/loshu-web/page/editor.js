@@ -197,7 +197,15 @@ function showSpots() {
   const [open, loose, clashing] = [joining(), looseCells(puzzle()), view?.problems.flatMap((problem) => problem.cells) ?? []];
   for (const { spot: { name, at }, element } of shown.values()) {
     const [given, found] = [givens.get(name), solution[view?.cells.findIndex((cell) => cell.name === name) ?? -1]];
-    const classes = { spot: true, drawn: name, given, shown: found && !given, open: open.includes(name), loose: loose.includes(name), clash: clashing.includes(name) };
+    const classes = {
+      spot: true,
+      drawn: name,
+      given,
+      shown: found && !given,
+      open: open.includes(name),
+      loose: loose.includes(name),
+      clash: clashing.includes(name),
+    };
     element.className = Object.keys(classes).filter((own) => Reflect.get(classes, own)).join(" ");
     element.style.setProperty("--x", String(at[0]));
     element.style.setProperty("--y", String(at[1]));

@@ -14,5 +14,6 @@ const LABEL = /^ *(?:error|(?:= )?help): (.)/gm;
  */
 export function errorBox(error) {
   const parts = error.replace(FOR_A_TERMINAL, "").replace(LABEL, (_, first) => first.toUpperCase()).split(QUOTED);
-  return make("div", { className: "error" }, ...parts.map((part, index) => (index % 2 ? make("span", { className: "fixed", tabIndex: 0 }, part) : part)));
+  const rows = parts.map((part, index) => (index % 2 ? make("span", { className: "fixed", tabIndex: 0 }, part) : part));
+  return make("div", { className: "error" }, ...rows);
 }

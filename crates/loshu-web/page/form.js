@@ -36,7 +36,9 @@ export function showForm() {
   for (const field of fields) {
     const value = valueOf(field.name);
     // A link may hold a choice that the list does not offer.
-    if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) field.add(make("option", { value }, value));
+    if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) {
+      field.add(make("option", { value }, value));
+    }
     if (field.type === "radio") field.checked = field.value === value;
     else if (field.type === "checkbox") field.checked = value !== "";
     else if (field.value !== value) field.value = value;

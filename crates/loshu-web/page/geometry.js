@@ -83,7 +83,8 @@ export function badgePlaces({ cells, totals_at, lines, tile, size }) {
   const isOnCell = (/** @type {Point} */ [x, y]) =>
     tile === "square" && cells.some(({ at }) => Math.max(Math.abs(at[0] - x), Math.abs(at[1] - y)) < HALF_SQUARE);
   const isOff = (/** @type {Point} */ place) => place.some((own, axis) => own < -OVERHANG || own > size[axis] + OVERHANG);
-  const room = (/** @type {Point} */ place) => (isOnCell(place) || isOff(place) ? 0 : Math.min(CLEAR, ...taken.map((other) => distance(place, other))));
+  const room = (/** @type {Point} */ place) =>
+    isOnCell(place) || isOff(place) ? 0 : Math.min(CLEAR, ...taken.map((other) => distance(place, other)));
   return lines.map((line) => {
     const place = placesBeside(line.cells.map((cell) => cells[cell].at), [size[0] / 2, size[1] / 2]).reduce((a, b) => (room(b) > room(a) ? b : a));
     if (room(place) < CRAMPED) return undefined;

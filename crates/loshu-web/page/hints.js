@@ -26,6 +26,9 @@ function blame({ wrong, is_certain }) {
   return { text, step: { place: values }, deed: { label: isOne ? "Take it out" : "Take them out", values } };
 }
 
+/** @param {[string, string][]} values */
+const filling = (values) => ({ label: "Fill it in", values });
+
 /**
  * @param {Answers["hint"]} answer
  * @returns {Stage[]}
@@ -36,14 +39,14 @@ function stagesOf(answer) {
   // Values that are ruled out on the way to no number do not help with a free choice.
   const steps = offer?.is_choice ? [] : answer.steps;
   /** @type {Stage[]} */
-  const stages = steps.map((step) => ({ text: step.text, step, deed: step.place.length > 0 ? { label: "Fill it in", values: step.place } : undefined }));
+  const stages = steps.map((step) => ({ text: step.text, step, deed: step.place.length > 0 ? filling(step.place) : undefined }));
   if (!offer) return stages;
   const text = offer.is_choice
     ? `There are several solutions, so a choice is needed. One of them has ${offer.value} in ${offer.cell}.`
     : `No short reasoning gets further from here. A search finds a solution with ${offer.value} in ${offer.cell}.`;
   /** @type {[string, string][]} */
   const values = [[offer.cell, offer.value]];
-  return [...stages, { text, step: { place: values }, deed: { label: "Fill it in", values } }];
+  return [...stages, { text, step: { place: values }, deed: filling(values) }];
 }
 
 /**

@@ -3,7 +3,8 @@
 import { byId } from "page/elements.js";
 
 const script = URL.createObjectURL(new Blob([byId("worker").textContent ?? ""], { type: "text/javascript" }));
-const bytes = new Response(new Blob([fromBase85(byId("library").textContent ?? "")]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+const zipped = new Blob([fromBase85(byId("library").textContent ?? "")]);
+const bytes = new Response(zipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 
 /**
  * Five digits make four bytes, as `loshu-pack` writes them: the characters from `#` up, but for `<`.

@@ -2,7 +2,7 @@
 
 import { called, drawingOf, present, withLines, written } from "page/drawing.js";
 import { drawnFile, laidOut, stepOf } from "page/drawn-file.js";
-import { button, byId, make } from "page/elements.js";
+import { button, byId, make, onPress } from "page/elements.js";
 import { distance } from "page/geometry.js";
 import { BLANK } from "page/puzzle.js";
 import { quickly } from "page/requests.js";
@@ -19,7 +19,7 @@ const LACKS = {
   sides: "No sides could be found along the outline of these cells.",
   neighbours: "These cells make no grid and no circle, so it is not clear which are neighbours.",
 };
-/** A row is broken where its cells are this many steps apart. */
+/** Cells that are this many steps apart are not next to each other. */
 const GAP = 1.5;
 
 /** What the list was built for, since a field that is built anew loses the keyboard. */
@@ -94,8 +94,17 @@ function asMeant(family, found, cells) {
   return runs.filter((run) => run.length > 1);
 }
 
+/** @param {string} text What was done. The givens come next. */
+function sayJoined(text) {
+  const onward = button("Type givens", () => {
+    set({ tool: "give" });
+    say();
+  });
+  say(text, ...(puzzle().puzzle_given ? [] : [onward]));
+}
+
 /** @param {string} family */
-export async function addFamily(family) {
+async function addFamily(family) {
   const [{ source }, own] = [state, puzzle()];
   const drawing = drawingOf(own);
   const cells = laidOut(drawing.cells, source);
@@ -108,13 +117,25 @@ export async function addFamily(family) {
   const next = withLines(drawing, found.map((line) => line.map((cell) => cell.name)), kind);
   if (next.lines === own.lines) return say("Those are all there already.");
   change(next, { joining: "" });
-  const onward = button("Type givens", () => {
-    set({ tool: "give" });
-    say();
-  });
-  say(`Joined ${found.length} ${kind.isGroup ? "group" : "line"}${found.length === 1 ? "" : "s"}.`, ...(own.puzzle_given ? [] : [onward]));
+  sayJoined(`Joined ${found.length} ${kind.isGroup ? "group" : "line"}${found.length === 1 ? "" : "s"}.`);
 }
 
-for (const own of /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("#families button"))) {
+/** Adds the rule of a pyramid for each cell that has one beneath it to the left and one to the right. */
+function addPyramid() {
+  const { cells } = drawingOf(puzzle());
+  const step = stepOf(cells.map((cell) => cell.at));
+  const rules = cells.flatMap(({ name, at }) => {
+    const beneath = cells.filter((other) => other.at[1] - at[1] > step / 2 && distance(other.at, at) < GAP * step);
+    const [left, right] = [beneath.filter((other) => other.at[0] < at[0]), beneath.filter((other) => other.at[0] > at[0])];
+    return beneath.length === 2 && left.length === 1 && right.length === 1 ? [`${name} = ${left[0].name} + ${right[0].name}`] : [];
+  });
+  if (rules.length === 0) return refuse("No cell stands on two others. Set each row half a cell in from the one beneath it.");
+  const all = new Set([...puzzle().rules.split("\n").filter(Boolean), ...rules]);
+  change({ rules: [...all].join("\n"), ...(!puzzle().values && { values: "1..", repeats: "1" }) });
+  sayJoined("Each cell is now the sum of the two beneath it.");
+}
+
+onPress("pyramid", addPyramid);
+for (const own of /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("#families [value]"))) {
   own.addEventListener("click", () => addFamily(own.value));
 }

@@ -45,7 +45,9 @@ const otherwise = (text) => (text ? [make("pre", { tabIndex: 0 }, text)] : []);
 export async function solve(step) {
   const found = await ask("solve", { index: Math.max(0, Math.trunc(step) - 1) || 0 });
   if (!found) return;
-  if (!found.values) return say(`There is no solution. ${found.reason}`, ...otherwise(found.otherwise), ...found.doubts, button("Explain why", explain));
+  if (!found.values) {
+    return say(`There is no solution. ${found.reason}`, ...otherwise(found.otherwise), ...found.doubts, button("Explain why", explain));
+  }
   set({ shown: found.values.join("_"), step: String(found.index + 1), steps: String(found.total ?? "") });
   say(...(found.is_without_entries ? ["No solution has all your numbers, so this one leaves them out."] : []));
 }

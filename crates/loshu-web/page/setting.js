@@ -43,7 +43,8 @@ function showVerdict({ cells, fingerprint }, { solutions: [first, second], diffi
     const differing = cells.flatMap(({ name }, cell) => (first[cell] === second[cell] ? [] : [{ name, value: first[cell] }]));
     const [names, { name, value }] = [differing.map((cell) => cell.name), differing[0]];
     flag("differs", names);
-    return tell("several", "Several solutions", `Two of them differ in ${some(names)}.`, button(`Give ${name} as ${value}`, () => give([[name, value]])));
+    const onward = button(`Give ${name} as ${value}`, () => give([[name, value]]));
+    return tell("several", "Several solutions", `Two of them differ in ${some(names)}.`, onward);
   }
   const headline = `One solution · ${difficulty ?? "too hard to grade"}`;
   flag("needless", needless);
@@ -74,7 +75,10 @@ async function judge(figure) {
  */
 function fixable() {
   const shown = state.shown.split("_");
-  return (view?.cells ?? []).flatMap(({ name, given }, cell) => (given === null && (shown[cell] || entryOf(name)) ? [[name, shown[cell] || entryOf(name)]] : []));
+  return (view?.cells ?? []).flatMap(({ name, given }, cell) => {
+    const value = shown[cell] || entryOf(name);
+    return given === null && value ? [[name, value]] : [];
+  });
 }
 
 /** @param {View | undefined} figure */

@@ -28,7 +28,10 @@ function goTo(next) {
   scrollTo(0, 0);
 }
 
-export const isEditing = () => state.view === "bring" && (state.source === "draw" || (state.source === "trace" && Boolean(puzzle().photo || puzzle().cells)));
+export function isEditing() {
+  const hasTracing = state.source === "trace" && (puzzle().photo !== "" || puzzle().cells !== "");
+  return state.view === "bring" && (state.source === "draw" || hasTracing);
+}
 
 /** Shows what belongs to the view and to the source. */
 export function showView() {

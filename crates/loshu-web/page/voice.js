@@ -28,5 +28,6 @@ export const dropRefusal = () => byId("answer").querySelector(".refusal")?.remov
 
 /** Says what the last step replaced, with the way back. */
 export function showNotice() {
+  if (state.notice && !byId("notice").hasChildNodes()) bringIntoSight();
   fill("notice", ...(state.notice ? [make("span", {}, state.notice), ...(state.past.length > 0 ? [button("Undo", undo)] : [])] : []));
 }

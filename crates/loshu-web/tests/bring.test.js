@@ -21,6 +21,15 @@ const pastes = (page, text, withPicture) =>
     document.body.dispatchEvent(Object.defineProperty(new Event("paste", { bubbles: true, cancelable: true }), "clipboardData", { value: data }));
   }, { text, withPicture });
 
+/** Pastes by way of the clipboard itself, over all that is in the field of text. */
+async function pastesOver(page, text) {
+  await page.evaluate((own) => addEventListener("copy", (event) => {
+    event.clipboardData.setData("text/plain", own);
+    event.preventDefault();
+  }, { once: true }), text);
+  for (const key of "acv") await page.locator("#text").press(`ControlOrMeta+${key}`);
+}
+
 for (const [size, options] of SIZES) {
   onPage(`cells from Excel and Google Sheets are pasted and solved in sight, on a ${size}`, "#hexagram", async (page, { holds, press, inSight, sees }) => {
     // Excel ends every row with a carriage return and a line feed; Sheets parts its rows by line feeds alone.
@@ -32,7 +41,7 @@ for (const [size, options] of SIZES) {
     await press("Solve");
     await holds("2 7 6 9 [5] 1 [4] [3] 8");
     await inSight("#board", "#stepper");
-    await page.locator("#text").fill("8\t\t\r\n\t\t7\r\n\t\t\r\n");
+    await pastesOver(page, "8\t\t\r\n\t\t7\r\n\t\t\r\n");
     await holds("[8] _ _ _ _ [7] _ _ _");
   }, options);
 
@@ -44,7 +53,7 @@ for (const [size, options] of SIZES) {
     await holds("[2] [7] 6 _ [5] _ _ _ [8]");
     await press("Bring");
     const settings = () => Promise.all([field("sum").inputValue(), field("rules").inputValue(), field("from").inputValue(), field("margins").isChecked()]);
-    const others = [() => page.locator("#text").fill("_ 9 4\n_ 5 _\n_ _ _"), () => page.locator("#file").setInputFiles(csv(Buffer.from("8,1,\n,5,\n,,\n")))];
+    const others = [() => pastesOver(page, "_ 9 4\n_ 5 _\n_ _ _"), () => page.locator("#file").setInputFiles(csv(Buffer.from("8,1,\n,5,\n,,\n")))];
     for (const bring of others) {
       for (const summary of ["How it is read", "More rules"]) await unfolds(summary);
       await field("sum").fill("99");

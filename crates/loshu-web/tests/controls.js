@@ -6,11 +6,21 @@ import AxeBuilder from "@axe-core/playwright";
 
 const [TRIES, MILLISECONDS_A_TRY] = [400, 50];
 
-export function controls(page, { hasTouch = false } = {}) {
+/** Runs in the page: whether an element is wholly within the window, and nothing covers its middle. */
+function isSeen(element) {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const above = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  return left > -1 && top > -1 && right < innerWidth + 1 && bottom < innerHeight + 1 && element.contains(above);
+}
+
+export function controls(page, { hasTouch } = {}) {
   /** Waits until the library has looked at the last change. */
   const calm = () => page.locator("body[aria-busy=false]").waitFor();
   const touch = async (target) => {
-    await (hasTouch ? target.tap() : target.click());
+    // Firefox's driver would scroll even to what is in sight, which on a phone moves the board away.
+    const box = hasTouch === false && (await target.evaluate(isSeen)) && (await target.boundingBox());
+    if (box) await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+    else await (hasTouch ? target.tap() : target.click());
     await calm();
   };
   const press = (name, within = page) => touch(within.getByRole("button", { name, exact: true }).first());
@@ -57,13 +67,7 @@ export function controls(page, { hasTouch = false } = {}) {
       await page.locator("td").first().waitFor();
       return page.locator("td").allTextContents();
     },
-    /** Each is wholly within the window, and nothing covers its middle. */
     inSight: async (...selectors) => {
-      const isSeen = (element) => {
-        const { left, top, right, bottom } = element.getBoundingClientRect();
-        const above = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-        return left > -1 && top > -1 && right < innerWidth + 1 && bottom < innerHeight + 1 && element.contains(above);
-      };
       for (const selector of selectors) assert.ok(await page.locator(selector).evaluate(isSeen), `${selector} is out of sight`);
     },
     isAccessible: async () => {

@@ -71,9 +71,10 @@ for (const [size, options] of SIZES) {
 }
 
 onPage("cells are found in tilted, shaded and coloured photos, and none in words alone", link({ source: "trace" }), async (page, { press, sees, counts, shows }) => {
-  for (const subject of ["coloured", "square"]) {
+  for (const subject of ["coloured", "blocked", "square"]) {
     const { file, centres } = await photoOf(page, subject);
     await page.locator("#picture").setInputFiles(file);
+    await shows(() => page.locator("#picture").inputValue(), "");
     await sees(`${centres.length} cells were found.`);
     await press("Whole picture");
     const [frame, found] = [await page.locator("#canvas").boundingBox(), await page.locator("#canvas .drawn").evaluateAll((cells) => cells.map((own) => own.getBoundingClientRect().toJSON()))];
@@ -146,8 +147,8 @@ onPage("straight rows are joined once, at their full length", link({ source: "dr
 
 onPage("a family is a click: Sujiko is drawn and solved, and made from its template", link({ source: "draw", cells: grid(3), puzzle_given: "B=3,G=2" }), async (page, { press, holds, sees, counts }) => {
   await press("Bring");
-  await press("3×3 boxes");
-  await press("Undo");
+  await press("Pyramid");
+  await sees("No cell stands on two others.");
   await press("2×2 blocks");
   const totals = page.getByLabel("Total of group");
   for (const [index, total] of ["17", "19", "21", "25"].entries()) await totals.nth(index).fill(total);
@@ -161,6 +162,14 @@ onPage("a family is a click: Sujiko is drawn and solved, and made from its templ
   await press("New puzzle");
   await sees("One solution · medium");
   assert.equal((await counts())[0], "1");
+});
+
+onPage("a pyramid gets its rules by a click", link({ source: "trace", cells: "A 400 100;B 330 195;C 478 205;D 248 290;E 399 301;F 552 308", puzzle_given: "A=20,D=3,F=7" }), async (page, { press, holds }) => {
+  await press("Bring");
+  await press("Pyramid");
+  await press("Play it");
+  await press("Solve");
+  await holds("[20] 8 12 [3] 5 [7]");
 });
 
 // Only Chromium's driver can move a finger, so Firefox drags with the mouse.

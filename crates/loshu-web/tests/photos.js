@@ -19,13 +19,13 @@ function photograph({ cells, lines = [], shape, fill, tilt }) {
     const outline = new Path2D();
     if (shape === "round") outline.arc(x, y, 0.33 * step, 0, 2 * Math.PI);
     else outline.rect(x - step / 2, y - step / 2, step, step);
-    pen.fillStyle = fill ?? "#eee8da";
+    pen.fillStyle = cells[cell][2] === "" ? "#444" : (fill ?? "#eee8da");
     pen.fill(outline);
     if (!fill) pen.stroke(outline);
     pen.fillStyle = fill ? "#fff" : "#222";
     pen.fillText(cells[cell][2] ?? "", x, y);
   });
-  const centres = points.map(([x, y]) => pen.getTransform().transformPoint({ x, y })).map(({ x, y }) => [x / width, y / height]);
+  const centres = points.filter((_, cell) => cells[cell][2] !== "").map(([x, y]) => pen.getTransform().transformPoint({ x, y })).map(({ x, y }) => [x / width, y / height]);
   pen.resetTransform();
   const image = pen.getImageData(0, 0, width, height);
   for (let at = 0, grain = 1; at < width * height; at++) {
@@ -46,6 +46,8 @@ export const SUBJECTS = {
   hexagram: { ...hexagram, tilt: 4 },
   coloured: { ...hexagram, fill: "#2a62b0", tilt: -3 },
   square: { cells: Array.from({ length: 9 }, (_, cell) => [cell % 3, Math.floor(cell / 3), { 0: 2, 1: 7, 8: 8 }[cell]]), shape: "square", tilt: -7 },
+  // An empty text is a blocked square.
+  blocked: { cells: Array.from({ length: 12 }, (_, cell) => [cell % 4, Math.floor(cell / 4), cell % 5 ? undefined : ""]), shape: "square", tilt: 3 },
   words: { cells: [], tilt: 2 },
 };
 
