@@ -1,7 +1,7 @@
 //! Reads printed pages as a solver would, from their shapes and words alone, and solves what they say by brute force.
 
 use itertools::Itertools;
-use loshu::{Answer, BookPlan, Edition, Error, Style};
+use loshu::{Answer, BookPlan, Edition, Error, Order, Puzzle, Style};
 
 const BLOCKED: &str = "#565d6b";
 /// The size of a cell, and the radius of a round one.
@@ -245,6 +245,10 @@ fn every_total_is_on_the_sheet_where_it_can_be_read() {
 fn a_rule_speaks_only_of_the_lines_that_it_holds_for() {
     let mixed = words(&edition("[[section]]\npuzzle = 'grid:3x3'\nlines = 'rows = ?, columns'").unwrap());
     assert!(mixed.contains("that has no total of its own adds up to 15") && !mixed.contains("makes"), "{mixed}");
+    let one_row = words(&edition("[[section]]\npuzzle = 'grid:3x3'\nlines = 'columns, r1c1 r1c2 r1c3 = 12'").unwrap());
+    assert!(one_row.contains("every column that has no total of its own adds up to 15"), "{one_row}");
+    let plan = "[[section]]\npuzzle = 'grid:3x3'\nlines = 'rows, r1c1 r2c1 = 12'\ndistinct = 'lines'\nrepeats = true";
+    assert!(words(&edition(plan).unwrap()).contains("no number twice in one sum"));
     let free_run = KAKURO.replace("'F G = ?', ", "");
     let made = BookPlan::read("plan.toml", b"[[section]]\npuzzle = 'k'", &|_| Ok(Some(free_run.clone().into())));
     let rule = words(&made.unwrap().make(1).unwrap());
@@ -255,6 +259,20 @@ fn a_rule_speaks_only_of_the_lines_that_it_holds_for() {
 fn sections_on_one_figure_share_no_answer_though_their_settings_differ() {
     let made = edition(&format!("{TRIANGLES}number = 12\n{TRIANGLES}number = 6\nsum = '9..12'")).unwrap();
     assert!(made.sets().iter().flat_map(|set| set.exercises()).map(|own| &own.solution.values).all_unique());
+}
+
+#[test]
+fn two_puzzles_without_givens_on_one_grid_are_not_the_same() {
+    let lines = ["rows = 14 11 20, columns = 15 23 7", "rows = 18 12 15, columns = 24 6 15"];
+    let plan = lines.map(|lines| format!("[[section]]\npuzzle = 'grid:3x3'\nlines = '{lines}'\ngivens = 0\n")).concat();
+    assert_eq!(edition(&plan).unwrap().sets().len(), 2);
+}
+
+#[test]
+fn the_pages_of_a_worked_set_have_its_steps() {
+    let order = Order::graded("medium").unwrap().worked(true);
+    let set = Puzzle::builtin("hexagram").unwrap().search().make(&order).unwrap();
+    assert!(set.sheet().pages().last().unwrap().contains("must make 26"));
 }
 
 #[test]
@@ -294,6 +312,8 @@ fn a_slip_in_a_plan_is_shown_at_its_place() {
         (format!("[words]\nrule = 'Make {{total}}'\n{TRIANGLES}"), 2, "nothing to put for `{total}`"),
         (format!("[words]\n'{{a}} is {{b}}' = '{{a}} ist {{c}}'\n{TRIANGLES}"), 2, "choose from `{a}`, `{b}`"),
         (format!("[words]\n'{{a}}' = 'x'\n{TRIANGLES}"), 2, "no phrase"),
+        (format!("[words]\n'{{a}} {{b}}' = 'x'\n{TRIANGLES}"), 2, "no phrase"),
+        (format!("[words]\n'the {{a}}' = '{{a}}{{a}}'\n{TRIANGLES}"), 2, "stands twice"),
         (format!("{TRIANGLES}rule = 'Trage die Zahlen ein.'"), 4, "`words.rule`"),
         (format!("{TRIANGLES}puzzle = 'hexagram'"), 4, "a `[[section]]` of its own"),
         (format!("{TRIANGLES}sum = 15"), 4, "no solution"),

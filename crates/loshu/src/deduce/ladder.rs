@@ -11,14 +11,18 @@ use super::fit;
 use super::statement::Statement;
 use crate::algebra::Premise;
 use crate::model::Var;
+use crate::number::Number;
 use crate::puzzle::{Linear, Puzzle};
 
 /// The most unknowns in a sum of a few lines that a person would still go through.
 const SHORT: usize = 3;
 /// Past this many cells, lines are added up only all at once or around one cell.
 const LARGEST: usize = 400;
-/// With more values than this, going through all that fit a line is no work for a pencil.
-pub(crate) const MOST_PENCILLED: usize = 25;
+
+/// With over twice as many values as cells, going through all that fit a line is no work for a pencil.
+pub(crate) fn is_wide(values: &[Number], puzzle: &Puzzle) -> bool {
+    values.len() > 2 * puzzle.cells.len()
+}
 
 /// What the rungs need of a figure, whatever is given in it.
 pub(crate) struct Ladder {

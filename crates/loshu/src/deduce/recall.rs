@@ -7,17 +7,16 @@ use super::fit::Supports;
 use super::statement::Statement;
 use crate::model::Var;
 
-/// The cells of `statement` in which earlier steps have struck out something that would otherwise fit. Only the ways that
+/// The cells of `statement` that have lost an unused value that would otherwise fit. Only the ways that
 /// use the `confined` values count.
 pub(crate) fn narrowed_for(board: &Board, statement: &Statement, confined: Marks) -> Vec<Var> {
-    let unmarked = Board::new(board.puzzle, board.values).filled(&board.placed[..board.sum()], None);
+    let unused: Marks = board.supply.iter().positions(|&supply| supply > 0).map(|rank| 1 << rank).sum();
     let cells = statement.linear.cells().map(|cell| cell.index());
-    let mut narrowed =
-        cells.filter(|&cell| board.is_open(cell) && board.marks[cell] != unmarked.marks[cell]).collect_vec();
+    let mut narrowed = cells.filter(|&cell| board.is_open(cell) && board.marks[cell] != unused).collect_vec();
     let ways = |board: &Board| Supports::new(board, statement, confined, &mut 0);
     let (mut wider, known) = (board.clone(), ways(board));
     narrowed.retain(|&cell| {
-        wider.marks[cell] = unmarked.marks[cell];
+        wider.marks[cell] = unused;
         let matters = known.is_none() || ways(&wider) != known;
         if matters {
             wider.marks[cell] = board.marks[cell];

@@ -54,7 +54,7 @@ pub(super) fn crossword(puzzle: &Puzzle, squares: &[(usize, usize)]) -> Option<C
             let onward = (0..).map(|step| (x + step * dx, y + step * dy));
             onward.take_while(|square| filled.contains(square)).eq(run.iter().copied())
         };
-        let total = Some(puzzle.spell_own_total(line)?);
+        let total = Some(puzzle.spell_own_total(line).filter(|_| line.is_unweighted())?);
         if let Some(clue) = blocks.get_mut(&(x - 1, y)).filter(|clue| clue.across.is_none() && is_whole_run(1, 0)) {
             clue.across = total;
             ends_inside |= x + run.len() <= right;

@@ -81,8 +81,8 @@ impl<'a> Flow<'a> {
             }
             let step = match section.setting {
                 _ if section.panels.is_empty() => flow.words_alone(section),
-                Setting::Filling(per_page) if fills => flow.fill(section, per_page),
                 _ if section.panels.iter().any(|panel| !panel.steps.is_empty()) => flow.worked(section),
+                Setting::Filling(per_page) if fills => flow.fill(section, per_page),
                 Setting::Small if size[1].is_finite() => flow.rows(section, SMALL_STEP),
                 _ if size[1].is_finite() => flow.rows(section, LARGE_STEP.min(size[0] / CELLS_ACROSS)),
                 _ => flow.rows(section, LARGE_STEP),

@@ -166,6 +166,7 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
         let (total, size) = (puzzle.spell_own_total(line), extent(&squares_of(cells, &points)));
         let is_block = layout.is_flat() && cells.len() == size.height * size.width && !is_whole_run(cells);
         let (rank, name) = match total {
+            Some(_) if !line.is_unweighted() => continue,
             Some(total) if has_cages => {
                 scene.add_cage(cells, if scene.has_operations { total + "+" } else { total }, &points);
                 scene.drawn_totals.insert(at);
@@ -189,7 +190,9 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
                     name => name?,
                 };
                 // "Every row" would also speak of the rows that are no lines, as those across a frame are.
-                let is_one_of_some = total.is_none() && are_all_lines.get(usize::from(rank)) == Some(&false);
+                let has_free_kin = are_all_lines.get(usize::from(rank)) == Some(&false);
+                scene.has_free_runs |= has_free_kin && total.is_some();
+                let is_one_of_some = has_free_kin && total.is_none();
                 if is_one_of_some && is_frame {
                     scene.line_names.insert((0, "side".to_owned()));
                     continue;
@@ -200,7 +203,9 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
                 (rank, name.to_owned())
             }
         };
-        scene.line_names.insert((rank, name));
+        if line.total.is_none() || with_totals.len() == lines.len() {
+            scene.line_names.insert((rank, name));
+        }
     }
     let is_box = |group: &&Vec<CellId>| !is_whole_run(group) && !families.lines.contains(&sorted(group));
     let boxes =
@@ -210,7 +215,9 @@ pub(super) fn scene(puzzle: &Puzzle, points: Vec<Point>) -> Option<Scene> {
     }
     scene.points = points;
     // Between layers there is no room for totals, and nothing shows where a pillar ends.
-    scene.add_totals(&strokes, |line| puzzle.spell_own_total(&puzzle.lines[line]).filter(|_| layout.is_flat()));
+    if layout.is_flat() {
+        scene.add_totals(&strokes, puzzle);
+    }
     Some(scene)
 }
 

@@ -85,7 +85,7 @@ pub(crate) struct Scene {
     pub totals: Vec<Total>,
     /// The lines whose own total is among those or in a block. The others' must be stated.
     pub drawn_totals: BTreeSet<usize>,
-    /// Some run of a crossword has no total, and is free.
+    /// Some run of a crossword, or some row or column, is no line, though others of its kind have totals.
     pub has_free_runs: bool,
     /// The stretches round the cages of a grid, and round its boxes.
     pub cages: Vec<[Point; 2]>,
@@ -100,7 +100,7 @@ pub(crate) struct Scene {
     pub size: [f64; 2],
     /// Some lines bend, or meet so shallowly that they run into each other, so each has its own colour and dashes.
     pub is_tangled: bool,
-    /// What the lines are called, where they are not drawn.
+    /// What the lines are called, where they are not drawn: those with the common total, if any has it.
     pub line_names: BTreeSet<(u8, String)>,
     /// The cells below this are on the edges of a graph, and have no outline.
     pub edge_cells: usize,

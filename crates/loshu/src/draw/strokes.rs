@@ -37,7 +37,7 @@ pub(super) fn along_lines(analysis: &Analysis) -> Scene {
     }
     let mut scene = spaced(if is_tangled(&packed.strokes) { 1.55 } else { SPACING }, Tile::Circle);
     let strokes = scene.strokes.iter().cloned().enumerate().take(lines.len()).collect_vec();
-    scene.add_totals(&strokes, |line| puzzle.spell_own_total(&puzzle.lines[line]));
+    scene.add_totals(&strokes, puzzle);
     Scene { is_tangled: is_tangled(&scene.strokes), ..scene }
 }
 

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::scene::{Scene, Stroke, Tile, Total, TotalsAt};
+use crate::puzzle::Puzzle;
 use crate::puzzle::geometry::{Point, cross, distance, distance_to_stretch, length, minus, moved, unit};
 
 /// From the middle of the last cell to the middle of a total.
@@ -11,6 +12,8 @@ const PAST_END: f64 = 0.76;
 const FROM_CELL: f64 = 0.7;
 const FROM_STROKE: f64 = 0.25;
 const FROM_TOTAL: f64 = 0.5;
+/// A total is read as that of any square that is nearer than this.
+const BESIDE: f64 = 0.9;
 /// The sine of an angle that nobody sees.
 const PARALLEL: f64 = 0.1;
 
@@ -35,15 +38,20 @@ fn run_together(a: &Stroke, b: &Stroke) -> bool {
 }
 
 impl Scene {
-    /// `strokes` are those of some lines, drawn or not, each with its index. `total` spells that of a line, if it has one.
-    pub(super) fn add_totals(&mut self, strokes: &[(usize, Stroke)], total: impl Fn(usize) -> Option<String>) {
+    /// `strokes` are those of some lines, drawn or not, each with its index. A line with weights is no plain sum, and gets no total.
+    pub(super) fn add_totals(&mut self, strokes: &[(usize, Stroke)], puzzle: &Puzzle) {
         let ends = strokes.iter().map(|(_, stroke)| ends(stroke, self.tile)).collect_vec();
         for (at, (line, stroke)) in strokes.iter().enumerate() {
-            let Some(text) = total(*line) else { continue };
+            let own = &puzzle.lines[*line];
+            let Some(text) = puzzle.spell_own_total(own).filter(|_| own.is_unweighted()) else { continue };
             let others = || strokes.iter().zip(&ends).enumerate().filter(|other| other.0 != at).map(|other| other.1);
             let is_clear = |&spot: &Point| {
                 let stretches = self.strokes.iter().flat_map(|stroke| stroke.points.iter().tuple_windows());
-                self.points.iter().all(|&cell| reach(minus(cell, spot), self.tile) > FROM_CELL)
+                let reaches = || self.points.iter().map(|&cell| reach(minus(cell, spot), self.tile));
+                // Past a diagonal of a grid that ends in no corner, it would stand beside a row or a column.
+                let is_beside_two = self.tile == Tile::Square && reaches().filter(|&own| own < BESIDE).count() > 1;
+                reaches().all(|own| own > FROM_CELL)
+                    && !is_beside_two
                     && stretches.into_iter().all(|(&from, &to)| distance_to_stretch(spot, from, to) > FROM_STROKE)
                     && others().flat_map(|(_, ends)| ends).all(|&end| distance(end, spot) > FROM_TOTAL)
             };

@@ -34,6 +34,7 @@ type Class = Vec<Number>;
 /// What puzzles that are the same up to symmetry have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Essence {
+    conditions: usize,
     smallest_givens: Vec<Option<Number>>,
     sum: Option<Number>,
     sorted_totals: Vec<Number>,
@@ -42,6 +43,8 @@ struct Essence {
 /// What has been made on one figure.
 #[derive(Default)]
 pub(crate) struct History {
+    /// A number for the conditions of the set at hand. Puzzles under others are different, whatever their givens.
+    pub conditions: usize,
     answers: BTreeSet<Vec<Number>>,
     puzzles: BTreeSet<Essence>,
     classes: BTreeMap<Class, usize>,
@@ -165,11 +168,17 @@ impl<'a> Answers<'a> {
 
     fn essence(&self, Exercise { given, solution, totals, .. }: &Exercise) -> Essence {
         let sorted_totals = totals.iter().cloned().sorted().collect();
-        let own = Essence { smallest_givens: self.group.smallest(given), sum: solution.sum.clone(), sorted_totals };
+        let conditions = self.history.conditions;
+        let own = Essence {
+            conditions,
+            smallest_givens: self.group.smallest(given),
+            sum: solution.sum.clone(),
+            sorted_totals,
+        };
         let Some(complement) = self.complement else { return own };
         let given = given.iter().map(|value| value.as_ref().map(|value| &complement.values - value)).collect_vec();
         let sum = solution.sum.as_ref().map(|sum| complement.of_sum(sum));
-        own.min(Essence { smallest_givens: self.group.smallest(&given), sum, sorted_totals: Vec::new() })
+        own.min(Essence { conditions, smallest_givens: self.group.smallest(&given), sum, sorted_totals: Vec::new() })
     }
 
     /// Whether an exercise that was made from `answer` is a new puzzle, with an answer that is no more worn than that.

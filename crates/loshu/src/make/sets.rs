@@ -25,6 +25,8 @@ impl BookPlan {
                     histories.push((&section.puzzle, History::default()));
                     histories.len() - 1
                 });
+            let alike = self.sections.iter().position(|own| own.puzzle == section.puzzle);
+            histories[known].1.conditions = alike.expect("it is like itself");
             let order = section.order.clone().seed(section.seed.unwrap_or(seeds.bits()));
             let share = Share::nth(monitor, at, self.sections.len());
             let search = section.puzzle.search().monitor(&share).threads(threads);

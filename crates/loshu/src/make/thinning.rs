@@ -12,7 +12,7 @@ use crate::analysis::Analysis;
 use crate::count::learning::{self, Learning};
 use crate::deduce::board::{Board, listed};
 use crate::deduce::deduction::{Deduction, Difficulty, grade};
-use crate::deduce::ladder::{Climb, Ladder, MOST_PENCILLED};
+use crate::deduce::ladder::{Climb, Ladder, is_wide};
 use crate::error::Result;
 use crate::monitor::{Monitor, Quiet};
 use crate::number::Number;
@@ -136,7 +136,7 @@ impl<'a> Thinner<'a> {
     }
 
     pub fn has_wide_pool(&self) -> bool {
-        self.values.len() > MOST_PENCILLED
+        is_wide(&self.values, self.figure)
     }
 
     /// A puzzle with one solution that is as wanted, or of an easier grade. Its answer is `answer`, or on a template one

@@ -12,7 +12,7 @@ use super::possible::possible;
 use crate::analysis::Analysis;
 use crate::deduce::board::{Board, listed};
 use crate::deduce::deduction::{Deduction, Difficulty, grade};
-use crate::deduce::ladder::{Climb, Ladder, MOST_PENCILLED};
+use crate::deduce::ladder::{Climb, Ladder, is_wide};
 use crate::deduce::trim::Trimmer;
 use crate::deduce::{checker, shortcut};
 use crate::error::{Error, Result};
@@ -160,7 +160,7 @@ fn walk_until(
 /// In a wide pool, the ladder's steps to a number on the rungs up to `top`, if it needs none with too many sets to list.
 /// Those creep towards it by one bound after another.
 fn plain_lead(climb: &Climb, board: &Board, top: Difficulty) -> Option<Vec<Deduction>> {
-    if board.values.len() <= MOST_PENCILLED {
+    if !is_wide(board.values, board.puzzle) {
         return None;
     }
     let mut plain = Climb { lists_sets: true, work: 0, budget: PLAIN_BUDGET, ..*climb };

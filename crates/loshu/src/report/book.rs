@@ -11,7 +11,7 @@ use super::phrasebook::Phrasebook;
 use super::puzzle::full_heading;
 use super::sheets::{also, blank_panel, section_of, sum_caption};
 use super::task::{Instruction, by_name};
-use super::words::{convention, wrapped};
+use super::words::{convention, named_in, wrapped};
 use super::{Answer, Style};
 use crate::analysis::Analysis;
 use crate::draw::panel::Panel;
@@ -145,15 +145,22 @@ impl Book {
         let first_number = if self.open.is_some() { 1 } else { first_number };
         let values = self.exercises.iter().flat_map(|exercise| &exercise.solution.values);
         let blank = "_".repeat(values.map(|value| figure.spell(value).len()).max().unwrap_or(1));
-        let is_named = !by_name(figure, &scene).is_empty();
+        let named = named_in(&by_name(figure, &scene), &figure.cells);
+        let is_named = named.contains(&true);
         let [mut shelf, mut shelf_of_key] = [(); 2].map(|()| Shelf::new(style.width, style.colour));
         let (mut puzzles, mut key, mut steps) = (String::new(), String::new(), String::new());
         for (exercise, number) in self.exercises.iter().zip(first_number..) {
             let (puzzle, caption) =
                 (self.puzzle(exercise), printable(&phrases.translate(&self.caption(exercise, number))).to_string());
             let (sketcher, mut labels) = (Sketcher::new(&puzzle, style.width), puzzle.labels([]));
-            for label in labels.iter_mut().filter(|label| label.role == Role::Frame && !is_named) {
-                label.text.clone_from(&blank);
+            for (cell, label) in labels.iter_mut().enumerate() {
+                match label.role {
+                    Role::Frame if !is_named => label.text.clone_from(&blank),
+                    Role::Given if named[cell] && figure.layout.is_some() => {
+                        label.text = format!("{}={}", figure.cells[cell], label.text)
+                    }
+                    _ => {}
+                }
             }
             match self.open {
                 Some((.., blanks)) if number == 1 => {

@@ -31,6 +31,7 @@ const USUAL_WORDS: &[&str] = &[
     "product",
     "difference",
     "rule",
+    "steps for",
 ];
 /// A word no longer than this is near too many others, as `name` is to `same`, for that to show a slip.
 const SHORT_WORD: usize = 4;
@@ -194,7 +195,7 @@ impl BookPlan {
 }
 
 fn note_untranslated(left: &[String], monitor: &dyn Monitor) {
-    let runs = left.iter().unique_by(|run| run.to_lowercase()).map(|run| quoted(run)).collect_vec();
+    let runs = left.iter().unique_by(|run| run.to_lowercase()).map(|run| format!("`{}`", printable(run))).collect_vec();
     if !runs.is_empty() {
         let more = if runs.len() > MOST_LISTED { ", and more" } else { "" };
         monitor

@@ -31,7 +31,7 @@ fn parts(mut text: &str) -> Vec<Part> {
         text.split_once('{').and_then(|(words, rest)| Some((words, rest.split_once('}')?)))
     {
         parts.extend((!words.is_empty()).then(|| Part::Words(words.to_owned())));
-        parts.push(Part::Gap(name.trim().to_lowercase()));
+        parts.push(Part::Gap(name.trim().to_lowercase().replace('_', " ")));
         text = rest;
     }
     parts.extend((!text.is_empty()).then(|| Part::Words(text.to_owned())));
@@ -122,11 +122,18 @@ impl Phrasebook {
             if key.trim().eq_ignore_ascii_case(RULE) {
                 book.rule.get_or_insert((own.clone(), replacement(own, &GAPS_OF_RULE)?));
                 book.used.push(key.clone());
-            } else if names.len() == phrase.len() || names.len() > MOST_GAPS || !names.iter().all_unique() {
+            } else if filled(&phrase, |_| String::new()).trim().is_empty()
+                || names.len() > MOST_GAPS
+                || !names.iter().all_unique()
+            {
                 let help = format!("give it some words, and up to {MOST_GAPS} gaps with different names");
                 return Err(key.error("this is no phrase that can be replaced").with_help(help));
             } else {
                 let replacement = replacement(own, &names)?;
+                // Gaps are translated in turn, so the text would double at every depth.
+                if !gaps(&replacement).iter().all_unique() {
+                    return Err(own.error("a gap stands twice in this replacement").with_help("use each at most once"));
+                }
                 book.entries.push(Entry { phrase, key: key.clone(), replacement });
             }
         }

@@ -14,6 +14,8 @@ use crate::puzzle::{CellId, Goal, Operation, Puzzle, Sequence, Values, as_writte
 
 const CAGES: &str = "the numbers in every cage make its clue by the operation shown, with the larger first for − and ÷";
 const SIGNS: &str = "every sign between two cells points to the smaller number";
+/// A pool with steps is written out on a sheet, up to so many values.
+const MOST_LISTED: usize = 25;
 
 /// "a prime", "7" or "one of 3..5".
 pub(super) fn one_of(puzzle: &Puzzle, set: &Values) -> String {
@@ -113,6 +115,8 @@ fn pool_to_fill_in(puzzle: &Puzzle) -> String {
         Some((first, last)) => format!("{first} to {last}"),
         None => item.to_owned(),
     };
+    let stepped = puzzle.pool.list(MOST_LISTED).filter(|_| spelled.contains("step"));
+    let spelled = stepped.map_or(spelled, |values| values.iter().map(|value| puzzle.spell(value)).join(", "));
     let values = match &*spelled {
         "any" => wording::ANY_NUMBERS.to_owned(),
         "odd" | "even" | "triangular" => format!("{spelled} numbers"),
@@ -144,8 +148,8 @@ impl Instruction {
     /// `sum` words the common total.
     pub fn of(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> Self {
         let (mut clauses, group) = clauses(puzzle, scene, sum);
-        let differing = distinct_word(puzzle).map(|words| words.replace("line", group));
-        let mut differing = differing.or(lines_differ(puzzle).then(|| group.to_owned()));
+        let differing = distinct_word(puzzle).map(|words| words.replace("line", &group));
+        let mut differing = differing.or(lines_differ(puzzle).then_some(group));
         if clauses.is_empty() {
             clauses.extend(differing.take().map(|group| format!("no number stands twice in one {group}")));
         }
@@ -181,8 +185,8 @@ impl Instruction {
     }
 }
 
-/// What the lines and the drawn rules ask, and what a line with a total of its own is called.
-fn clauses(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> (Vec<String>, &'static str) {
+/// What the lines and the drawn rules ask, and one word for all the lines.
+fn clauses(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> (Vec<String>, String) {
     let named = Some(listed(scene.line_names.iter().map(|name| &name.1), "and")).filter(|names| !names.is_empty());
     let lines = puzzle.reading.line_word.clone().or(named).unwrap_or("line".to_owned());
     let (verb, common) = (verb(puzzle), puzzle.common_lines().count());
@@ -220,7 +224,13 @@ fn clauses(puzzle: &Puzzle, scene: &Scene, sum: Option<String>) -> (Vec<String>,
     let task = puzzle.reading.task.as_ref().map(|task| task.words.clone());
     let cages = scene.has_operations.then(|| CAGES.to_owned());
     let signs = (!scene.signs.is_empty()).then(|| SIGNS.to_owned());
-    let group = if scene.has_free_runs { "run that has a total" } else { group };
+    let is_uniform = scene.totals.iter().map(|total| total.place).all_equal();
+    let group = match scene.drawn_totals.len() {
+        _ if common == puzzle.lines.len() => "line".to_owned(),
+        drawn if drawn < puzzle.lines.len() || !is_uniform => puzzle.total_word().to_owned(),
+        _ if scene.has_free_runs => format!("{group} that has a total"),
+        _ => group.to_owned(),
+    };
     (chain!(own, goal, further_clauses(puzzle, &lines), task, cages, signs).collect(), group)
 }
 

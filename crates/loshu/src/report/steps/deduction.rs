@@ -70,7 +70,12 @@ fn step_in_words(board: &Board, step: &Deduction, places: Option<&Places>) -> St
     let losses = own.iter().chunk_by(|(cell, values)| loss(board, *cell, values, &step.reason));
     let ruled_out =
         losses.into_iter().map(|(loss, cells)| format!("{} {loss}", called(cells.map(|own| own.0).collect())));
-    let elsewhere = elsewhere.map(|values| format!("no other cell can be {}", either_left(board, values)));
+    let cited = board.open_cells().filter(|&cell| is_cited(step, cell)).collect_vec();
+    let others = match cited.iter().all(|cell| step.conclusion.touched().contains(cell)) {
+        true => "other cell".to_owned(),
+        false => format!("cell but {}", naming.cells(cited)),
+    };
+    let elsewhere = elsewhere.map(|values| format!("no {others} can be {}", either_left(board, values)));
     format!("{reason} So {}.", placed.chain(ruled_out).chain(elsewhere).join("; "))
 }
 

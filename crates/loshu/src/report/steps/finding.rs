@@ -147,6 +147,7 @@ impl Finding<'_> {
             sentences.push(format!("The {values} can go nowhere else, and so must be in these cells."));
         }
         sentences.extend(self.reminder(narrowed_for(self.board, self.statement, self.board.marks_of(confined))));
+        sentences.extend(self.ceiling());
         let spelled = |set: &Vec<Number>| match &set[..] {
             [value] => puzzle.spell(value),
             _ if self.is_plain => {
@@ -167,8 +168,12 @@ impl Finding<'_> {
         let others = self.conclusion.touched().into_iter().filter(|&cell| !self.is_open(cell));
         let used_up = numbers(puzzle, others.flat_map(|cell| self.lost(cell)).sorted().dedup());
         if !used_up.is_empty() {
-            let is_one_way = sets.as_ref().is_some_and(|sets| sets.len() == 1);
-            sentences.push(format!("{} uses up the {used_up}.", if is_one_way { "That" } else { "Each way" }));
+            let which = match sets.as_deref() {
+                Some([_]) => "That",
+                Some(_) => "Each way",
+                None => "Whatever fits",
+            };
+            sentences.push(format!("{which} uses up the {used_up}."));
         }
         for (cell, _) in self.conclusion.placed().iter().filter(|entry| !self.is_open(entry.0)) {
             let values = either_left(self.board, self.board.candidates(*cell));
@@ -177,12 +182,29 @@ impl Finding<'_> {
         sentences
     }
 
+    /// The highest value, if one cell is the total of the others, and some value is lost for making it higher.
+    fn ceiling(&self) -> Option<String> {
+        let highest = self.board.values.last().filter(|_| self.statement.is_equation())?;
+        let exceeds = |&(total, weight): &(Var, &Number)| {
+            let parts = self.open.iter().filter(|term| term.0 != total).map(|&(cell, own)| (cell, -own / weight));
+            let parts = parts.collect_vec();
+            let least = |cell: Var| self.board.candidates(cell).next().cloned().unwrap_or_default();
+            let base = parts.iter().map(|(cell, times)| times * least(*cell)).sum::<Number>() - &self.known / weight;
+            let is_too_high = |(cell, times): &(Var, Number)| {
+                self.lost(*cell).last().is_some_and(|&lost| &base + times * (lost - least(*cell)) > *highest)
+            };
+            // Where earlier steps have bounded the total, they are the reason.
+            let is_unbounded = self.board.candidates(total).last() == self.unused().last();
+            is_unbounded && parts.iter().all(|part| part.1.is_positive()) && parts.iter().any(is_too_high)
+        };
+        self.open.iter().any(exceeds).then(|| format!("No number is over {}.", self.puzzle.spell(highest)))
+    }
+
     /// What earlier steps have left for some cells.
     fn reminder(&self, cells: Vec<Var>) -> Option<String> {
         let board = self.board;
-        let unused = board.values.iter().zip(&board.supply).filter(|(_, supply)| **supply > 0).map(|(value, _)| value);
         let mut left = cells.chunk_by(|&a, &b| board.marks[a] == board.marks[b]).map(|cells| {
-            let (kept, lost): (Vec<_>, Vec<_>) = unused.clone().partition(|value| board.admits(cells[0], value));
+            let (kept, lost): (Vec<_>, Vec<_>) = self.unused().partition(|value| board.admits(cells[0], value));
             format!("{} {}", self.naming.cells(cells.iter().copied()), narrowing(board, &kept, &lost))
         });
         (1..=MOST_NAMED).contains(&cells.len()).then(|| format!("We know that {}.", left.join("; ")))
@@ -196,7 +218,10 @@ impl Finding<'_> {
             "that would fail".to_owned()
         } else if others.len() > MOST_NAMED {
             "the values left for the other cells could not do that".to_owned()
-        } else if self.statement.is_equation() && others.iter().all(|term| *term.1 == Number::ONE) {
+        } else if self.statement.is_equation()
+            && lost.len() <= MOST_NAMED
+            && others.iter().all(|term| *term.1 == Number::ONE)
+        {
             let rests = lost.iter().map(|&value| -&self.known - weight * value).collect_vec();
             let total = match &others[..] {
                 [_, _, ..] if self.is_plain => "the total of the others".to_owned(),
@@ -211,6 +236,10 @@ impl Finding<'_> {
             format!("no values left for {} could do that", self.naming.cells(others.iter().map(|term| term.0)))
         };
         Some(format!("If {} were {}, {outcome}.", self.naming.cell(cell), either_left(self.board, lost)))
+    }
+
+    fn unused(&self) -> impl Iterator<Item = &Number> {
+        self.board.values.iter().zip(&self.board.supply).filter(|(_, supply)| **supply > 0).map(|(value, _)| value)
     }
 
     fn is_open(&self, var: Var) -> bool {
