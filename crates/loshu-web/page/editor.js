@@ -34,8 +34,8 @@ const picture = make("img", { alt: "Your picture", draggable: false });
 let shown = new Map();
 /** @type {{ name: string, start: Point, last: Point, hasMoved: boolean } | undefined} */
 let drag;
-/** The click that ends a drag is no press. */
-let wasDragged = false;
+/** The pointer has done its work on a cell, so its click is no press. Chromium sends none for a tap that follows a quick drag. */
+let isHandled = false;
 
 const drawing = () => drawingOf(puzzle());
 const joining = () => present(drawing(), state.joining.split(" ")).map((cell) => cell.name);
@@ -136,12 +136,12 @@ function endDrag(event) {
   const ended = drag;
   drag = undefined;
   for (const { element } of shown.values()) element.style.transform = "";
-  if (!ended?.hasMoved || event.type === "pointercancel") return;
-  // A press that slips a little is still a press.
-  wasDragged = !isJoining() || joining().length > 1;
-  if (!isJoining()) moveCell(ended.name, pointAt(event));
-  else if (wasDragged) finishLine();
-  else set({ joining: "" });
+  if (!ended || event.type === "pointercancel") return;
+  isHandled = true;
+  if (ended.hasMoved && !isJoining()) moveCell(ended.name, pointAt(event));
+  else if (ended.hasMoved && joining().length > 1) finishLine();
+  // A press that slips a little has opened a line already.
+  else if (!ended.hasMoved) press({ name: ended.name, at: ended.last });
 }
 
 /**
@@ -170,10 +170,10 @@ function build(key, first) {
   const element = /** @type {HTMLElement} */ (state.tool === "give" ? cellField(first.name) : make("button", {}));
   element.addEventListener("keydown", (event) => onArrow(event, spot()));
   if (state.tool === "give") return Object.assign(element, { inputMode: "decimal" });
-  element.addEventListener("click", ({ detail }) => (wasDragged && detail > 0) || press(spot()));
+  element.addEventListener("click", ({ detail }) => (isHandled && detail > 0) || press(spot()));
   element.addEventListener("focus", () => shown.forEach((own) => (own.element.tabIndex = own.element === element ? 0 : -1)));
-  element.addEventListener("pointerdown", ({ clientX, clientY }) => {
-    if (spot().name) drag = { name: spot().name, start: [clientX, clientY], last: spot().at, hasMoved: false };
+  element.addEventListener("pointerdown", ({ clientX, clientY, button }) => {
+    if (spot().name && button === 0) drag = { name: spot().name, start: [clientX, clientY], last: spot().at, hasMoved: false };
   });
   return Object.assign(element, { tabIndex: -1 });
 }
@@ -259,9 +259,9 @@ function addCell() {
 }
 
 canvas.append(picture, below, above);
-canvas.addEventListener("pointerdown", () => (wasDragged = false));
+canvas.addEventListener("pointerdown", () => (isHandled = false));
 canvas.addEventListener("click", (event) => {
-  if (event.target === canvas && state.tool === "place" && !wasDragged) place(pointAt(event));
+  if (event.target === canvas && state.tool === "place" && !isHandled) place(pointAt(event));
 });
 addEventListener("pointermove", dragOn);
 addEventListener("pointerup", endDrag);

@@ -98,9 +98,13 @@ function take({ givens, ...keys }, notice) {
 }
 
 async function generate() {
+  // Play shows neither the seed nor the symmetry, so it takes a seed only once and the other never.
+  const isPlaying = state.view === "play";
   let own = "";
-  const made = await askFollowing("generate", ["difficulty", "seed", "symmetric"], () => ({ seed: (own = seed()) }));
+  const more = () => ({ seed: (own = seed()), ...(isPlaying && { symmetric: "" }) });
+  const made = await askFollowing("generate", ["difficulty", "seed", "symmetric"], more);
   if (!made) return;
+  if (isPlaying) set({ seed: "" });
   const isWork = sets(puzzle(), NO_PLAY) ? !view?.solved : sets(puzzle(), NO_GIVENS);
   take(made, isWork ? "A new puzzle took the place of the last one." : "");
   say(`This ${made.grade} puzzle has exactly one solution. Its seed is ${own}.`);

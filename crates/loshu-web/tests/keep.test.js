@@ -94,6 +94,7 @@ onPage("a first visit has a puzzle to play, and the next goes on with it", "", a
 onPage("a sum or values that are typed take the place of a new puzzle's own", "#v=3&figure=pyramid:4&seed=5", async (page, { press, field, sees, board, holds, opens }) => {
   await press("New puzzle");
   await sees("exactly one solution");
+  assert.equal(await field("seed").inputValue(), "", "the next one will be another");
   await press("Bring");
   const givens = await board();
   assert.match(await field("values").getAttribute("placeholder"), /^now \d/);

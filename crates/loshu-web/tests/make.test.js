@@ -19,7 +19,11 @@ for (const [size, options] of SIZES) {
     await puts("r1c1", "1");
     await sees("No solution");
     await puts("r1c1", "2");
+    await puts("r2c2", "2");
+    await sees("That cannot be a given");
+    await inSight(".refusal", "#board");
     await puts("r2c2", "5");
+    await holds("[2] _ _ _ [5] _ _ _ _");
     await sees("Several solutions");
     assert.equal(await page.locator(".differs").count(), 6);
     await press("Give r1c2 as 7");
