@@ -3,7 +3,7 @@
 import { link, opened } from "page/links.js";
 import { fromOlder, read } from "page/older-links.js";
 import { BLANK, SOURCES, hasFigure } from "page/puzzle.js";
-import { OPTIONS, changes, puzzle, replace, set, state } from "page/state.js";
+import { OPTIONS, catchUp, changes, puzzle, replace, set, state } from "page/state.js";
 import { keep, kept } from "page/storage.js";
 
 /** Browsers refuse more than about three changes of the address a second. */
@@ -75,6 +75,7 @@ export function start() {
   // A phone may end a hidden page without another word.
   document.addEventListener("visibilitychange", leave);
   addEventListener("pagehide", leave);
+  addEventListener("storage", ({ key }) => key === "loshu shelf" && catchUp());
   const [hash, before] = [location.hash, left()];
   // The address may catch up with the state while a reload of the older one is already on its way.
   const isReload = performance.getEntriesByType("navigation").some((entry) => Reflect.get(entry, "type") === "reload");

@@ -13,6 +13,8 @@ const MOST_BADGES = 48;
 const MOST_HINTED_MARKS = 16;
 /** The style sheet has so many colours for groups. */
 export const GROUP_COLOURS = 6;
+/** From the middle of a square to just past its corner. */
+const TO_CORNER = 0.72;
 /** The backdrop is drawn this many times its size. */
 const UNIT = 100;
 
@@ -132,7 +134,9 @@ function buildCells(figure) {
 }
 
 /** @param {View} figure */
-function buildBackdrop({ backdrop: drawn, groups, cells }) {
+function buildBackdrop({ backdrop: drawn, groups, cells, tile, totals_at }) {
+  const isAtCorner = (/** @type {Point} */ total) => cells.filter((cell) => distance(cell.at, total) < TO_CORNER).length === 4;
+  byId("board").classList.toggle("has-corner-totals", tile === "square" && totals_at.some(isAtCorner));
   backdrop.innerHTML = drawn;
   groups.forEach((group, index) => {
     const points = group.cells.map((cell) => cells[cell].at);

@@ -1,17 +1,22 @@
 // Brings in another puzzle: picked, pasted, dropped or opened from a file. It is always read afresh.
 
 import { ask } from "page/asking.js";
-import { byId, make } from "page/elements.js";
+import { byId, make, onPress } from "page/elements.js";
 import { view } from "page/looking.js";
 import { trace } from "page/photo.js";
 import { BLANK, NO_FILE } from "page/puzzle.js";
 import { quickly } from "page/requests.js";
-import { beforeTyping, change, puzzle, replace, state } from "page/state.js";
+import { beforeTyping, change, puzzle, replace, set, state } from "page/state.js";
 
 /** The whole file goes into the address, and a figure that the page can draw needs far less. */
 const LARGEST_FILE = 2 ** 21;
 /** What a family of figures starts with, if by itself it has no solution or no lines. */
 const STARTS = new Map([["circle", { totals: "primes" }], ["row", { totals: "squares" }], ["grid", { families: "blocks 2x2" }]]);
+/** Well-known puzzles whose clues are totals. */
+const TEMPLATES = {
+  sujiko: { figure: "grid:3x3", families: "blocks 2x2 = ?" },
+  survo: { figure: "grid:3x4", families: "rows = ?; columns = ?" },
+};
 
 const [nameField, textField] = /** @type {[HTMLInputElement, HTMLTextAreaElement]} */ ([byId("figure"), byId("text")]);
 const stem = (/** @type {string} */ figure) => figure.trim().toLowerCase().split(":")[0];
@@ -78,9 +83,13 @@ export function showBringing() {
   for (const own of byId("figures").querySelectorAll("button")) own.ariaPressed = String(stem(own.value) === stem(picked.figure));
   if (nameField.value !== picked.figure) nameField.value = picked.figure;
   if (textField.value !== pasted.text) textField.value = pasted.text;
+  // The rows of a grid stay whole, and sentences wrap.
+  textField.wrap = /\p{L}{3} \p{L}{2}/u.test(pasted.text) ? "soft" : "off";
   byId("file-notes").textContent = pasted.file_notes;
 }
 
+for (const [id, template] of Object.entries(TEMPLATES)) onPress(id, () => replace("pick", { pick: { ...BLANK, ...template } }));
+onPress("other-figure", () => set({ view: "bring" }));
 nameField.addEventListener("input", () => pick(nameField.value, "figure"));
 textField.addEventListener("beforeinput", () => {
   const { value, selectionStart, selectionEnd } = textField;

@@ -54,9 +54,13 @@ export function cellField(name) {
     // The next mark may be typed before the library has looked at this one.
     if (!isTyped && state.view === "play") field.value = "";
   });
-  field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  field.addEventListener("keydown", (event) => {
+    const { key, ctrlKey, metaKey } = event;
+    // A space parts one mark from the next, and takes the place of nothing. Only `1 1/2` has one within it.
+    const isParting = key === " " && ((state.view === "play" && state.pencil) || field.selectionStart === 0);
+    if (isParting) event.preventDefault();
     const isErasing = key === "Backspace" || key === "Delete";
-    if (key === "Enter") finish();
+    if (key === "Enter" || isParting) finish();
     else if (field.readOnly && (isErasing || (key.length === 1 && !ctrlKey && !metaKey))) refuseGiven(name);
     else if (isErasing && !field.value && state.view === "play") write(name, "");
   });

@@ -16,7 +16,7 @@ export const MOST_CELLS = 150;
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const NAMES = [...LETTERS, ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second))];
 /** A number, or `?` for one that New puzzle chooses. */
-const TOTAL = /^(\?|[-−]?\d+([.,]\d+|( \d+)?\/\d+)?)?$/;
+const TOTAL = /^(\?|[-−]?\d+([.,]\d+|( \d+)?\/[1-9]\d*)?)?$/;
 
 /** @param {string} list */
 function cellsOf(list) {

@@ -109,7 +109,7 @@ export function drawnFile(puzzle, source, family) {
   const cells = laidOut(drawing.cells, source);
   const own = drawing.lines.map((line) => ({ ...line, names: present(drawing, line.names).map((cell) => cell.name) }));
   const there = own.filter((line) => line.names.length > 0);
-  const lines = there.map(({ names, total }) => names.join(" ") + (total.trim() ? ` = ${total}` : ""));
+  const lines = there.map(({ names, total }) => names.join(" ") + (total.trim() ? ` = ${total.replace(",", ".")}` : ""));
   const file = {
     title: "My figure",
     cells: cells.map((cell) => cell.name),

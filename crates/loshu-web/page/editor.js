@@ -3,14 +3,14 @@
 import { COLUMNS, ROWS, shapesOf, surfaceOf } from "page/canvas.js";
 import { cellField, showValue } from "page/cell-field.js";
 import { MOST_CELLS, drawingOf, looseCells, present, withCells, withLines, withoutCell, written } from "page/drawing.js";
-import { ARROWS, byId, enable, fill, make, makeShape, onPress } from "page/elements.js";
+import { ARROWS, button, byId, enable, fill, make, makeShape, onPress } from "page/elements.js";
 import { distance, neighbour } from "page/geometry.js";
 import { view } from "page/looking.js";
 import { photoOf } from "page/photo.js";
 import { BLANK, byCell } from "page/puzzle.js";
 import { change, puzzle, replace, set, state } from "page/state.js";
 import { SHORTEST_DRAG } from "page/tray.js";
-import { refuse } from "page/voice.js";
+import { refuse, say } from "page/voice.js";
 
 /** @typedef {{ name: string, at: Point }} Spot A cell, or with no name a dot that has none. */
 
@@ -23,7 +23,7 @@ const HELP = {
   place: "Press to place a cell, or press a cell to take it away. Drag a cell to move it.",
   join: "Drag along a line. Or press its cells in turn, and then Finish line.",
   group: "Drag across the cells of a group. Or press each, and then Finish group.",
-  give: "Type the numbers that are given.",
+  give: "Type the numbers that are given. If the puzzle states its total, put that under Sum.",
 };
 
 const canvas = byId("canvas");
@@ -42,12 +42,16 @@ const joining = () => present(drawing(), state.joining.split(" ")).map((cell) =>
 const isJoining = () => state.tool === "join" || state.tool === "group";
 
 function finishLine() {
-  change(withLines(drawing(), [joining()], { isGroup: state.tool === "group" }), { joining: "" });
+  const [isGroup, before] = [state.tool === "group", drawing().lines.length];
+  change(withLines(drawing(), [joining()], { isGroup }), { joining: "" });
+  if (!isGroup || drawing().lines.length === before) return;
+  const onward = button("Give it its own total", () => byId("drawn-lines").querySelector("li:last-child")?.querySelector("input")?.focus());
+  say("The group has the same total as the lines.", onward);
 }
 
 function startAgain() {
   const notice = "The drawing is put away, with its numbers and settings.";
-  replace(state.source, { [state.source]: { ...BLANK, photo: puzzle().photo } }, { notice, tool: "place" });
+  replace(state.source, { [state.source]: { ...BLANK, photo: puzzle().photo } }, { notice });
 }
 
 /**
@@ -172,8 +176,8 @@ function build(key, first) {
   if (state.tool === "give") return Object.assign(element, { inputMode: "decimal" });
   element.addEventListener("click", ({ detail }) => (isHandled && detail > 0) || press(spot()));
   element.addEventListener("focus", () => shown.forEach((own) => (own.element.tabIndex = own.element === element ? 0 : -1)));
-  element.addEventListener("pointerdown", ({ clientX, clientY, button }) => {
-    if (spot().name && button === 0) drag = { name: spot().name, start: [clientX, clientY], last: spot().at, hasMoved: false };
+  element.addEventListener("pointerdown", ({ clientX, clientY, button: pressed }) => {
+    if (spot().name && pressed === 0) drag = { name: spot().name, start: [clientX, clientY], last: spot().at, hasMoved: false };
   });
   return Object.assign(element, { tabIndex: -1 });
 }

@@ -100,7 +100,7 @@ function sayJoined(text) {
     set({ tool: "give" });
     say();
   });
-  say(text, ...(puzzle().puzzle_given ? [] : [onward]));
+  say(state.source === "trace" && !puzzle().puzzle_given ? `${text} Numbers in the picture are not read.` : text, ...(puzzle().puzzle_given ? [] : [onward]));
 }
 
 /** @param {string} family */

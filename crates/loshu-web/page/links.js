@@ -25,11 +25,14 @@ export function link(source, puzzle) {
 }
 
 /**
- * What tells one puzzle from another.
+ * What tells one puzzle from another. Space round a text does not, nor what only lets a text be read at all.
  * @param {Source} source
  * @param {Puzzle} puzzle
  */
-export const identity = (source, puzzle) => link(source, { ...puzzle, ...NO_PLAY, ...NO_GRADE });
+export function identity(source, puzzle) {
+  const trimmed = Object.fromEntries(Object.entries(puzzle).map(([key, value]) => [key, value.trim()]));
+  return link(source, { ...BLANK, ...trimmed, ...NO_PLAY, ...NO_GRADE, skip_text: "", size: "" });
+}
 
 /**
  * What a link holds, unless it is of a later version.

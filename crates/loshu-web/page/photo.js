@@ -68,7 +68,7 @@ export async function trace(file) {
   photos.push(photo);
   keep("sessionStorage", "photo", photo);
   const points = findCells(searched.getImageData(0, 0, width, height)).map((at) => /** @type {Point} */ (at.map((own) => Math.round(own * scale))));
-  replace("trace", { trace: { ...BLANK, ...withCells(BLANK, points, 0), photo: photo.name } }, { view: "bring", tool: "place" });
+  replace("trace", { trace: { ...BLANK, ...withCells(BLANK, points, 0), photo: photo.name } }, { view: "bring" });
   set({ zoom: roundCells() });
   if (points.length === 0) return say("No cells could be made out. Press each one in the picture.");
   const onward = button("Join straight rows", () => byId("straight").click());

@@ -41,6 +41,8 @@ export function showAnswered() {
 /** @param {string | null} text Another reading that has a solution, drawn. */
 const otherwise = (text) => (text ? [make("pre", { tabIndex: 0 }, text)] : []);
 
+const typeGivens = () => set({ ...NO_SOLUTION, view: "bring", tool: "give" });
+
 /** @param {number} step From 1. */
 export async function solve(step) {
   const found = await ask("solve", { index: Math.max(0, Math.trunc(step) - 1) || 0 });
@@ -49,7 +51,9 @@ export async function solve(step) {
     return say(`There is no solution. ${found.reason}`, ...otherwise(found.otherwise), ...found.doubts, button("Explain why", explain));
   }
   set({ shown: found.values.join("_"), step: String(found.index + 1), steps: String(found.total ?? "") });
-  say(...(found.is_without_entries ? ["No solution has all your numbers, so this one leaves them out."] : []));
+  if (found.is_without_entries) say("No solution has all your numbers, so this one leaves them out.");
+  else if (state.source !== "trace" || puzzle().puzzle_given || state.view === "play") say();
+  else say("Numbers in the picture are not read, so this solution may not have them.", button("Type them in", typeGivens));
 }
 
 /** A count that does not end at once is shared among the workers. */

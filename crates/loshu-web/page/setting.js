@@ -6,7 +6,7 @@ import { LIST, button, enable, fill, make, onPress } from "page/elements.js";
 import { errorBox } from "page/errors.js";
 import { Library } from "page/library.js";
 import { view } from "page/looking.js";
-import { NO_GIVENS, NO_PLAY, listed, sets } from "page/puzzle.js";
+import { NO_GIVENS, NO_GRADE, NO_PLAY, listed, sets } from "page/puzzle.js";
 import { onBoard, request } from "page/requests.js";
 import { amend, change, puzzle, set, state } from "page/state.js";
 import { say } from "page/voice.js";
@@ -38,7 +38,11 @@ function tell(kind, headline, ...rest) {
  * @param {Answers["grade"]} verdict
  */
 function showVerdict({ cells, fingerprint }, { solutions: [first, second], difficulty, needless }) {
-  if (!first) return tell("wrong", "No solution", "Take a given away, or press Explain.");
+  const hasGivens = cells.some((cell) => cell.given !== null);
+  if (!first) {
+    const onward = puzzle().puzzle_sum ? [button(`Let the sum differ from ${puzzle().puzzle_sum}`, () => change({ puzzle_sum: "" }))] : [];
+    return tell("wrong", "No solution", `${hasGivens ? "Take a given away" : "Change its rules in Bring"}, or press Explain.`, ...onward);
+  }
   if (second) {
     const differing = cells.flatMap(({ name }, cell) => (first[cell] === second[cell] ? [] : [{ name, value: first[cell] }]));
     const [names, { name, value }] = [differing.map((cell) => cell.name), differing[0]];
@@ -48,8 +52,8 @@ function showVerdict({ cells, fingerprint }, { solutions: [first, second], diffi
   }
   const headline = `One solution · ${difficulty ?? "too hard to grade"}`;
   flag("needless", needless);
-  if (needless.length === 0) tell("right", headline, cells.some((cell) => cell.given !== null) ? "Every given is needed." : "It needs no givens.");
-  else tell("right", headline, `Needless, each by itself: ${some(needless)}.`, button(`Take ${needless[0]} away`, () => give([[needless[0], ""]])));
+  if (needless.length === 0) tell("right", headline, hasGivens ? "Every given is needed." : "It needs no givens.");
+  else tell("right", headline, `Needless: ${some(needless)}.${needless.length > 1 ? " Any one of them can go." : ""}`, button(`Take ${needless[0]} away`, () => give([[needless[0], ""]])));
   if (difficulty && view?.fingerprint === fingerprint) amend({ grade: difficulty, graded: fingerprint });
 }
 
@@ -86,7 +90,7 @@ export function showSetting(figure) {
   judge(state.view === "make" && !figure?.is_template ? figure : undefined);
   fill("make-givens", state.shown ? "Give every cell" : "Make my numbers givens");
   enable("make-givens", fixable().length > 0);
-  enable("remove-givens", sets(puzzle(), NO_GIVENS));
+  enable("remove-givens", sets({ ...puzzle(), ...NO_GRADE }, NO_GIVENS));
 }
 
 /**
@@ -115,10 +119,11 @@ async function thin() {
   if (!made) return;
   take({ ...made, grade: "" }, sets(before, NO_PLAY) ? "The thinned puzzle took the place of your numbers." : "");
   set({ shown: "" });
-  say(`These givens lead to that solution by steps that are no harder than ${state.difficulty.split("..").at(-1)}.`);
+  const stay = before.puzzle_given ? " Those that you had set have stayed." : "";
+  say(`These givens lead to that solution by steps that are no harder than ${state.difficulty.split("..").at(-1)}.${stay}`);
 }
 
 onPress("generate", generate);
 onPress("thin", thin);
-onPress("make-givens", () => give(fixable(), state.shown ? {} : NO_PLAY));
+onPress("make-givens", () => give(fixable(), state.shown ? {} : { entries: "" }));
 onPress("remove-givens", () => change(NO_GIVENS, { notice: "The givens are taken away." }));

@@ -1,7 +1,7 @@
 // The play on each puzzle that was worked on lately, so that it is there when the puzzle is opened again.
 
 import { NO_PLAY, sets } from "page/puzzle.js";
-import { keep, kept } from "page/storage.js";
+import { kept, tryToKeep } from "page/storage.js";
 
 /** @typedef {{ identity: string, entries: string, marks: string, origin: string }} Shelved The origin is the play in the link that it began with. */
 
@@ -26,5 +26,7 @@ export const shelved = (identity) => shelf().find((own) => own.identity === iden
 export function shelve(identity, puzzle, origin = shelved(identity)?.origin ?? "") {
   if (identity.length > LONGEST_IDENTITY) return;
   const own = sets(puzzle, NO_PLAY) ? [{ identity, entries: puzzle.entries, marks: puzzle.marks, origin }] : [];
-  keep("localStorage", "shelf", [...own, ...shelf().filter((other) => other.identity !== identity)].slice(0, MOST_PUZZLES));
+  const all = [...own, ...shelf().filter((other) => other.identity !== identity)].slice(0, MOST_PUZZLES);
+  // Where the storage is full, the oldest make room.
+  while (!tryToKeep("localStorage", "shelf", all) && all.length > 1) all.pop();
 }

@@ -13,10 +13,10 @@ const MOST_STEPS = 200;
 
 /** The solution on show, with `_` between its values, and which it is of how many. */
 export const NO_SOLUTION = { shown: "", step: "", steps: "" };
-/** What does not outlast a puzzle: the symmetry of its solutions, the line being drawn, and the part of a photo in view. */
-const OF_THE_PUZZLE = { ...NO_SOLUTION, up_to: "none", joining: "", zoom: "" };
+/** What does not outlast a puzzle: the symmetry of its solutions, the tool, the line being drawn, and the part of a photo in view. */
+const OF_THE_PUZZLE = { ...NO_SOLUTION, up_to: "none", tool: "place", joining: "", zoom: "" };
 const OF_PRINTS = { number: "", paper: "a4", sheet_title: "", per_page: "", name_and_date: "", bank: "", worked: "" };
-export const OPTIONS = { ...OF_THE_PUZZLE, ...OF_PRINTS, tool: "place", pencil: "", difficulty: "medium", seed: "", symmetric: "" };
+export const OPTIONS = { ...OF_THE_PUZZLE, ...OF_PRINTS, pencil: "", difficulty: "medium", seed: "", symmetric: "" };
 
 export const state = {
   ...OPTIONS,
@@ -60,6 +60,15 @@ export function set(some) {
 }
 
 /**
+ * Play that is on the shelf already may be another tab's, and newer.
+ * @param {string} own The identity of the puzzle.
+ * @param {Puzzle} played
+ */
+function shelveIfNew(own, played) {
+  if (sets(played, NO_PLAY) && !shelved(own)) shelve(own, played);
+}
+
+/**
  * Goes over to other work, and keeps the play of both on the shelf.
  * @param {Work} work
  * @param {Partial<typeof state>} more
@@ -68,8 +77,10 @@ function moveTo(work, more) {
   const [before, was, about] = [puzzle(), identity(state.source, puzzle()), solved()];
   Object.assign(state, work, { notice: "", refusal: "" });
   const now = identity(state.source, puzzle());
+  const isPlayed = now === was && (before.entries !== puzzle().entries || before.marks !== puzzle().marks);
   // The puzzles that a run of typing passes through are nobody's.
-  if (now === was ? sets(before, NO_PLAY) || sets(puzzle(), NO_PLAY) : !typing && sets(puzzle(), NO_PLAY)) shelve(now, puzzle());
+  if (isPlayed) shelve(now, puzzle());
+  else if (!typing) shelveIfNew(now, puzzle());
   set({ ...(solved() !== about && NO_SOLUTION), ...more });
 }
 
@@ -113,7 +124,7 @@ export const amend = (some) => set({ puzzles: { ...state.puzzles, [state.source]
 export function replace(source, puzzles, { field = "", notice = "The last puzzle is put away, with its numbers and settings.", ...more } = {}) {
   const [old, next] = [source === state.source ? beforeTyping(field) : state.puzzles[source], puzzles[source] ?? BLANK];
   const [was, now] = [identity(source, old), identity(source, next)];
-  if (sets(old, NO_PLAY)) shelve(was, old);
+  shelveIfNew(was, old);
   const [kept, origin] = [shelved(now), sets(next, NO_PLAY) ? `${next.entries} ${next.marks}` : ""];
   const play = kept && { entries: kept.entries, marks: kept.marks };
   const said = [was !== now && hasWork(old) && notice, play && "Your numbers from last time are back."];
@@ -145,3 +156,9 @@ function travel(from, to) {
 
 export const undo = () => travel("past", "future");
 export const redo = () => travel("future", "past");
+
+/** Takes over what has been played on the puzzle at hand in another of the browser's tabs. */
+export function catchUp() {
+  const kept = shelved(identity(state.source, puzzle()));
+  if (kept) amend({ entries: kept.entries, marks: kept.marks });
+}

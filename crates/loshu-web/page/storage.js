@@ -15,14 +15,24 @@ export function kept(store, key) {
 }
 
 /**
+ * Says whether it could. If not, what was kept before stays.
  * @param {Store} store
  * @param {string} key
  * @param {unknown} value
  */
-export function keep(store, key, value) {
+export function tryToKeep(store, key, value) {
   try {
-    // What was kept before must not pass for this, if this does not fit.
-    window[store].removeItem(`loshu ${key}`);
     window[store].setItem(`loshu ${key}`, JSON.stringify(value));
-  } catch {}
+    return true;
+  } catch {
+    return false;
+  }
 }
+
+/**
+ * What was kept before must not pass for a value that does not fit.
+ * @param {Store} store
+ * @param {string} key
+ * @param {unknown} value
+ */
+export const keep = (store, key, value) => tryToKeep(store, key, value) || tryToKeep(store, key, null);

@@ -55,13 +55,16 @@ function pencil(cell, value) {
  */
 export async function give(wanted, more) {
   const is_strict = state.view === "make";
-  let about = "";
+  const figure = () => [state.source, puzzle().figure, puzzle().text, puzzle().cells].join();
+  let [about, on] = ["", ""];
   try {
     const givens = await quickly("givens", () => {
-      about = identity(state.source, puzzle());
+      [about, on] = [identity(state.source, puzzle()), figure()];
       return { wanted, is_strict };
     });
     if (about === identity(state.source, puzzle())) change({ puzzle_given: listed(givens), ...more });
+    // A setting has changed meanwhile, which must not cost the given.
+    else if (on === figure()) await give(wanted, more);
   } catch (error) {
     const reason = /** @type {Error} */ (error).message.split("\n")[0].replace("error: ", "");
     refuse(`${wanted.length > 1 ? "These cannot be givens" : "That cannot be a given"}: ${reason}.`);

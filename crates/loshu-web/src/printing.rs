@@ -34,9 +34,9 @@ fn plan(state: &State, number: usize) -> Result<String> {
     let is_on = |field: &str| set(field).is_some();
     let mut rows = vec![format!("name_and_date = {}", is_on(&state.name_and_date))];
     // A JSON string is also a TOML one.
-    rows.extend(set(&state.sheet_title).map(|title| format!("title = {}", json!(title))));
     rows.extend(set(&state.paper).map(|paper| format!("paper = {}", json!(paper))));
     rows.push(format!("[[section]]\npuzzle = 'square:4'\nnumber = {number}"));
+    rows.extend(set(&state.sheet_title).map(|title| format!("title = {}", json!(title))));
     rows.extend(set(&state.difficulty).map(|difficulty| format!("difficulty = {}", json!(difficulty))));
     let per_page: Option<usize> = whole(&state.per_page, "the number on a page")?;
     rows.extend(per_page.map(|per_page| format!("per_page = {per_page}")));

@@ -49,12 +49,12 @@ pub fn keys_of(state: &State, made: &Puzzle, sum: Option<String>) -> Result<Valu
 
 /// One new puzzle on the figure.
 pub fn generate(state: &State, monitor: &dyn Monitor) -> Result<Value> {
-    let book = book(&state.figure()?, &order(state)?.number(1), monitor)?;
+    let figure = state.figure()?;
+    let book = book(&figure, &order(state)?.number(1), monitor)?;
     let exercise = &book.exercises()[0];
     let made = book.puzzle(exercise);
-    let totals: Vec<_> = exercise.totals.iter().map(ToString::to_string).collect();
     let mut keys = keys_of(state, &made, exercise.solution.sum.as_ref().map(|sum| made.page_number(sum)))?;
-    keys["puzzle_totals"] = totals.join(" ").into();
+    keys["puzzle_totals"] = figure.page_chosen_totals(&exercise.totals).into();
     keys["grade"] = exercise.difficulty.to_string().into();
     Ok(keys)
 }

@@ -178,8 +178,7 @@ impl State {
             let figure = self.figure()?;
             self.given(self.givens.iter().filter(|(cell, _)| figure.cells().contains(cell)).cloned().collect())
         })?;
-        let totals = self.puzzle_totals.split_whitespace().map(str::parse).collect::<Result<Vec<_>>>()?;
-        Ok(puzzle.page_with_totals(&totals))
+        puzzle.page_with_totals(&self.puzzle_totals)
     }
 
     /// What has been typed in each cell of `puzzle`. What lies under a given does not count.

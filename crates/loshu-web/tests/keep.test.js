@@ -137,3 +137,59 @@ onPage("a text field keeps its own undo, and many quick edits leave the address 
   });
   await page.waitForFunction(() => location.hash.endsWith("sum=300"));
 });
+
+onPage("a tab that was left open does not undo the play in another", link(TRIANGLE), async (page, { puts, holds, opens }) => {
+  await puts("B", "9");
+  const other = await page.context().newPage();
+  await other.goto(PAGE + link(TRIANGLE));
+  await other.getByRole("textbox", { name: "Cell E" }).fill("7");
+  await holds("[3] 9 [1] [5] 7 _ [6] _ _");
+  await other.close();
+  await opens("#hexagram");
+  await opens(link(TRIANGLE));
+  await holds("[3] 9 [1] [5] 7 _ [6] _ _");
+});
+
+onPage("play comes back to an older link, after a harmless edit, and with the storage full", "#v=2&source=paste&text=_+_+_%0A_+5+_%0A_+_+_", async (page, { puts, holds, opens, press }) => {
+  await press("Bring");
+  await page.locator("#text").press("Control+End");
+  await page.keyboard.press("Enter");
+  await press("Play");
+  await puts("r1c1", "8");
+  await opens(link(TRIANGLE));
+  await page.evaluate(() => (Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }));
+  await puts("B", "9");
+  await opens("#v=2&source=paste&text=_+_+_%0A_+5+_%0A_+_+_");
+  await holds("8 _ _ _ [5] _ _ _ _");
+});
+
+onPage("a space parts pencil marks, and erases nothing", link({ ...TRIANGLE, entries: "B=9" }), async (page, { press, cell, holds }) => {
+  await press("Pencil");
+  await cell("B").press("Space");
+  await cell("E").pressSequentially("2 7 8", { delay: 100 });
+  await page.waitForFunction(() => new URLSearchParams(location.hash).get("marks") === "E=2 7 8");
+  await holds(PLAYED);
+});
+
+onPage("a chosen total stays with its line, whatever becomes of the others", "#hexagram", async (page, { press, sees, field, shows }) => {
+  await press("Make");
+  await press("Survo");
+  await press("New puzzle");
+  await sees("exactly one solution");
+  const totals = () => page.locator(".backdrop text").allTextContents();
+  const before = await totals();
+  assert.equal(before.length, 7);
+  await press("Bring");
+  await field("families").fill("columns = ?; rows = ?");
+  await shows(totals, [...before.slice(3), ...before.slice(0, 3)]);
+  await field("families").fill("columns = ?");
+  await shows(totals, before.slice(3));
+});
+
+onPage("the tool of one drawing is not that of the next", link({ source: "trace", cells: "A 100 100;B 200 100" }), async (page, { press, chooses }) => {
+  await press("Bring");
+  await chooses("Type givens");
+  await chooses("Draw");
+  await press("Empty, row 1, column 1");
+  await page.getByRole("button", { name: "Cell A, row 1, column 1" }).waitFor();
+});

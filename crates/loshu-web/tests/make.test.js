@@ -28,7 +28,7 @@ for (const [size, options] of SIZES) {
     assert.equal(await page.locator(".differs").count(), 6);
     await press("Give r1c2 as 7");
     await sees(`One solution · ${loshu("grade square:3 --given r1c1=2,r1c2=7,r2c2=5").difficulty}`);
-    await sees("Needless, each by itself: r2c2.");
+    await sees("Needless: r2c2.");
     await inSight("#standing", "#board");
     assert.equal(await page.locator(".needless").getAttribute("data-name"), "r2c2");
     await press("Take r2c2 away");

@@ -229,7 +229,7 @@ opens(
 
 opens(
   "the totals of a template, and a given that was taken away, in version 4",
-  "#v=4&source=paste&text=grid+%3D+%229+3+_%5Cn_+_+_%5Cn_+_+_%22%0Alines+%3D+%22blocks+2x2+%3D+%3F%22&puzzle_given=r1c1%3Dany%2Cr3c1%3D2&puzzle_totals=17+19+21+25",
+  "#v=4&source=paste&text=grid+%3D+%229+3+_%5Cn_+_+_%5Cn_+_+_%22%0Alines+%3D+%22blocks+2x2+%3D+%3F%22&puzzle_given=r1c1%3Dany%2Cr3c1%3D2&puzzle_totals=r1c1%2Br1c2%2Br2c1%2Br2c2%3D17+r1c2%2Br1c3%2Br2c2%2Br2c3%3D19+r2c1%2Br2c2%2Br3c1%2Br3c2%3D21+r2c2%2Br2c3%2Br3c2%2Br3c3%3D25",
   async ({ hasCells, hasCounts }) => {
     await hasCells("_ [3] _ _ _ _ [2] _ _");
     await hasCounts(1);

@@ -32,11 +32,16 @@ impl Puzzle {
     /// The puzzle with the total of each line in place of its `?`.
     pub(crate) fn with_totals(&self, totals: &[Number]) -> Self {
         let mut puzzle = self.clone();
-        for (line, total) in puzzle.lines.iter_mut().zip(totals).filter(|(line, _)| line.is_clue) {
-            (line.total, line.is_clue) = (Some(total.clone()), false);
-            (puzzle.reading.lines_as_written, puzzle.reading.original) = (None, None);
+        for (line, total) in totals.iter().enumerate().filter(|(line, _)| self.lines[*line].is_clue) {
+            puzzle.choose_total(line, total.clone());
         }
         puzzle
+    }
+
+    /// Puts a total in place of the `?` of a line.
+    pub(crate) fn choose_total(&mut self, line: usize, total: Number) {
+        (self.lines[line].total, self.lines[line].is_clue) = (Some(total), false);
+        (self.reading.lines_as_written, self.reading.original) = (None, None);
     }
 
     /// The puzzle whose solutions are the answers that a template can have.

@@ -45,7 +45,7 @@ pub(super) fn unattainable(message: String, help: String) -> Error {
 pub(super) fn no_solution() -> Error {
     unattainable(
         "the figure has no solution to make puzzles from".to_owned(),
-        "check <sum>, <given> and <values>; <?explain> says why".to_owned(),
+        "check <sum>, <values> and the givens; <?explain> says why".to_owned(),
     )
 }
 

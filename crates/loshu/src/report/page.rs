@@ -1,5 +1,7 @@
 //! What the web page shows of a puzzle that is being filled in. It is no part of the public API.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
@@ -14,7 +16,7 @@ use crate::draw::scene::{Scene, Tile};
 use crate::make::BookPlan;
 use crate::number::Number;
 use crate::puzzle::verify::{self, Entries};
-use crate::puzzle::{Line, Puzzle};
+use crate::puzzle::{CellId, Line, Puzzle};
 use crate::reason::Hints;
 use crate::reason::progress::{LineProgress, progress};
 use crate::solution::Solution;
@@ -162,10 +164,30 @@ impl Puzzle {
         verify::problems(&puzzle, &filled.collect_vec()).into_iter().map(|problem| problem.text).collect()
     }
 
-    /// The puzzle that a template is with `totals`, if there is one for each of its lines.
-    #[must_use]
-    pub fn page_with_totals(self, totals: &[Number]) -> Self {
-        if totals.len() == self.lines.len() { self.with_totals(totals) } else { self }
+    /// What a line goes by in a link: its terms, in an order that no edit of the figure changes.
+    fn line_key(&self, line: &Line) -> String {
+        let term = |(cell, weight): &(CellId, Number)| match self.name(*cell) {
+            name if *weight == Number::ONE => name.to_owned(),
+            name => format!("{weight}*{name}"),
+        };
+        line.cells.terms.iter().map(term).sorted().join("+")
+    }
+
+    /// The `totals` of its lines that have a `?`, written as `A+B=9 B+C=7`.
+    pub fn page_chosen_totals(&self, totals: &[Number]) -> String {
+        let clues = self.lines.iter().zip(totals).filter(|(line, _)| line.is_clue);
+        clues.map(|(line, total)| format!("{}={total}", self.line_key(line))).join(" ")
+    }
+
+    /// The template with those totals. One whose line is gone waits for it to come back.
+    pub fn page_with_totals(mut self, written: &str) -> crate::Result<Self> {
+        let totals: HashMap<_, _> = written.split_whitespace().filter_map(|total| total.split_once('=')).collect();
+        for at in 0..self.lines.len() {
+            if let Some(total) = totals.get(&*self.line_key(&self.lines[at])).filter(|_| self.lines[at].is_clue) {
+                self.choose_total(at, total.parse()?);
+            }
+        }
+        Ok(self)
     }
 
     /// Whether its lines share a total, which may be `sum`.
