@@ -17,6 +17,8 @@ export function controls(page, { hasTouch } = {}) {
   /** Waits until the library has looked at the last change. */
   const calm = () => page.locator("body[aria-busy=false]").waitFor();
   const touch = async (target) => {
+    // Until the rule is shown, what stands below it may move.
+    await calm();
     // Firefox's driver would scroll even to what is in sight, which on a phone moves the board away.
     const box = hasTouch === false && (await target.evaluate(isSeen)) && (await target.boundingBox());
     if (box) await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
