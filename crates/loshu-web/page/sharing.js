@@ -3,7 +3,7 @@
 import { ask, askFollowing, seed } from "page/asking.js";
 import { byId, make, onPress } from "page/elements.js";
 import { link } from "page/links.js";
-import { NO_PLAY } from "page/puzzle.js";
+import { NO_GRADE, NO_PLAY } from "page/puzzle.js";
 import { onBoard, settled } from "page/requests.js";
 import { changes, puzzle, state } from "page/state.js";
 import { say } from "page/voice.js";
@@ -52,7 +52,7 @@ onPress("toml", () => save("toml"));
 addEventListener("afterprint", dropPages);
 // Not every browser tells when it has printed, and its own Print would then give an earlier puzzle.
 changes.addEventListener("change", () => {
-  const own = JSON.stringify([link(state.source, { ...puzzle(), grade: "", graded: "" }), OF_A_PRINT.map((key) => state[key])]);
+  const own = JSON.stringify([link(state.source, { ...puzzle(), ...NO_GRADE }), OF_A_PRINT.map((key) => state[key])]);
   if (own !== printedOf) dropPages();
   printedOf = own;
 });

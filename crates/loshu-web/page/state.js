@@ -44,6 +44,9 @@ export const puzzle = () => state.puzzles[state.source];
  */
 export const beforeTyping = (field) => (field === typing ? state.past.at(-1)?.puzzles[state.source] : undefined) ?? puzzle();
 
+/** What tells the figure at hand from another, whatever its settings and numbers. */
+export const figureAtHand = () => JSON.stringify([state.source, puzzle().figure, puzzle().text, puzzle().cells]);
+
 /** What a solution is a solution of. Space round a text does not count. */
 const solved = () => JSON.stringify([state.source, Object.values({ ...puzzle(), ...NO_GRADE, marks: "" }).map((value) => value.trim())]);
 

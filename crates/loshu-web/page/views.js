@@ -5,7 +5,7 @@ import { button, byId, enable, fill, make, onPress } from "page/elements.js";
 import { errorBox } from "page/errors.js";
 import { fault, view } from "page/looking.js";
 import { SOURCES, hasFigure, isDrawn } from "page/puzzle.js";
-import { NO_SOLUTION, puzzle, set, state, switchTo } from "page/state.js";
+import { NO_SOLUTION, figureAtHand, puzzle, set, state, switchTo } from "page/state.js";
 
 const VIEWS = /** @type {const} */ (["play", "bring", "make"]);
 const INVITATIONS = {
@@ -64,7 +64,7 @@ function showHeading() {
 
 /** Shows what the library saw. */
 export function showStage() {
-  const figure = JSON.stringify([state.source, puzzle().figure, puzzle().text, puzzle().cells]);
+  const figure = figureAtHand();
   if (view) lastSeen = { source: state.source, figure };
   // A slip in a setting leaves the figure in sight. Any other error takes its place, but not that of the editor.
   const hasBoard = !isEditing() && (Boolean(view) || (figure === lastSeen.figure && !state.refusal));

@@ -4,7 +4,7 @@ import { identity } from "page/links.js";
 import { view } from "page/looking.js";
 import { byCell, listed } from "page/puzzle.js";
 import { quickly } from "page/requests.js";
-import { NO_SOLUTION, change, puzzle, state } from "page/state.js";
+import { NO_SOLUTION, change, figureAtHand, puzzle, state } from "page/state.js";
 import { refuse } from "page/voice.js";
 
 /** @param {string} cell */
@@ -55,16 +55,15 @@ function pencil(cell, value) {
  */
 export async function give(wanted, more) {
   const is_strict = state.view === "make";
-  const figure = () => [state.source, puzzle().figure, puzzle().text, puzzle().cells].join();
   let [about, on] = ["", ""];
   try {
     const givens = await quickly("givens", () => {
-      [about, on] = [identity(state.source, puzzle()), figure()];
+      [about, on] = [identity(state.source, puzzle()), figureAtHand()];
       return { wanted, is_strict };
     });
     if (about === identity(state.source, puzzle())) change({ puzzle_given: listed(givens), ...more });
     // A setting has changed meanwhile, which must not cost the given.
-    else if (on === figure()) await give(wanted, more);
+    else if (on === figureAtHand()) await give(wanted, more);
   } catch (error) {
     const reason = /** @type {Error} */ (error).message.split("\n")[0].replace("error: ", "");
     refuse(`${wanted.length > 1 ? "These cannot be givens" : "That cannot be a given"}: ${reason}.`);

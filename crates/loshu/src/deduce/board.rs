@@ -85,6 +85,11 @@ impl<'a> Board<'a> {
         values.into_iter().filter_map(|value| self.values.binary_search(value).ok()).map(|rank| 1 << rank).sum()
     }
 
+    /// The values that are not used up.
+    pub fn unused(&self) -> Marks {
+        self.supply.iter().positions(|&supply| supply > 0).map(|rank| 1 << rank).sum()
+    }
+
     /// The values that any of `cells` may take.
     pub fn marks_in(&self, cells: impl IntoIterator<Item = Var>) -> Marks {
         cells.into_iter().fold(0, |all, cell| all | self.marks[cell])

@@ -115,6 +115,11 @@ impl Deduction {
         !self.conclusion.placed().is_empty()
     }
 
+    /// Whether `cell` is in the statement that it rests on.
+    pub fn cites(&self, cell: Var) -> bool {
+        matches!(&self.reason, Reason::Fit(statement, _) if statement.linear.cells().any(|own| own.index() == cell))
+    }
+
     pub fn lists_its_sets(&self) -> bool {
         matches!(self.reason, Reason::Fit(_, Insight::Fillings(Fillings { sets: Some(_), .. })))
     }

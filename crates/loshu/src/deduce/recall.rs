@@ -10,7 +10,7 @@ use crate::model::Var;
 /// The cells of `statement` that have lost an unused value that would otherwise fit. Only the ways that
 /// use the `confined` values count.
 pub(crate) fn narrowed_for(board: &Board, statement: &Statement, confined: Marks) -> Vec<Var> {
-    let unused: Marks = board.supply.iter().positions(|&supply| supply > 0).map(|rank| 1 << rank).sum();
+    let unused = board.unused();
     let cells = statement.linear.cells().map(|cell| cell.index());
     let mut narrowed = cells.filter(|&cell| board.is_open(cell) && board.marks[cell] != unused).collect_vec();
     let ways = |board: &Board| Supports::new(board, statement, confined, &mut 0);

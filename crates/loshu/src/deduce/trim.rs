@@ -54,8 +54,7 @@ impl Trimmer {
             let mut whole = self.made_again(&board, &Deduction { reason: step.reason.clone(), conclusion })?;
             if whole.places() {
                 // Beside a number, what is struck out matters only if the number follows from it.
-                let is_own = |cell: Var| matches!(&whole.reason, Reason::Fit(statement, _) if statement.linear.cells().any(|own| own.index() == cell));
-                if whole.conclusion.placed().iter().all(|entry| is_own(entry.0)) {
+                if whole.conclusion.placed().iter().all(|entry| whole.cites(entry.0)) {
                     whole.conclusion =
                         Conclusion::Narrow { place: whole.conclusion.placed().to_vec(), rule_out: Vec::new() };
                 }

@@ -65,30 +65,28 @@ fn step_in_words(board: &Board, step: &Deduction, places: Option<&Places>) -> St
     let placed = placed.map(|(var, value)| format!("{} is {}", naming.cell(*var), board.puzzle.spell(value)));
     let (mut own, elsewhere) = (step.conclusion.ruled_out().to_vec(), used_up_everywhere(board, step));
     if elsewhere.is_some() {
-        own.retain(|(cell, _)| is_cited(step, *cell));
+        own.retain(|(cell, _)| step.cites(*cell));
     }
     let losses = own.iter().chunk_by(|(cell, values)| loss(board, *cell, values, &step.reason));
     let ruled_out =
         losses.into_iter().map(|(loss, cells)| format!("{} {loss}", called(cells.map(|own| own.0).collect())));
-    let cited = board.open_cells().filter(|&cell| is_cited(step, cell)).collect_vec();
-    let others = match cited.iter().all(|cell| step.conclusion.touched().contains(cell)) {
-        true => "other cell".to_owned(),
-        false => format!("cell but {}", naming.cells(cited)),
-    };
-    let elsewhere = elsewhere.map(|values| format!("no {others} can be {}", either_left(board, values)));
+    let elsewhere = elsewhere.map(|values| {
+        let cited = board.open_cells().filter(|&cell| step.cites(cell)).collect_vec();
+        let others = match cited.iter().all(|cell| step.conclusion.touched().contains(cell)) {
+            true => "other cell".to_owned(),
+            false => format!("cell but {}", naming.cells(cited)),
+        };
+        format!("no {others} can be {}", either_left(board, values))
+    });
     format!("{reason} So {}.", placed.chain(ruled_out).chain(elsewhere).join("; "))
-}
-
-fn is_cited(step: &Deduction, cell: Var) -> bool {
-    matches!(&step.reason, Reason::Fit(statement, _) if statement.linear.cells().any(|own| own.index() == cell))
 }
 
 /// The values that a step takes from all the cells outside its statement, if several lose some and none keeps any.
 fn used_up_everywhere<'a>(board: &Board, step: &'a Deduction) -> Option<Vec<&'a Number>> {
-    let outside = step.conclusion.ruled_out().iter().filter(|(cell, _)| !is_cited(step, *cell)).collect_vec();
+    let outside = step.conclusion.ruled_out().iter().filter(|(cell, _)| !step.cites(*cell)).collect_vec();
     let values = outside.iter().flat_map(|(_, values)| values).sorted().dedup().collect_vec();
     let is_rid = |cell| values.iter().all(|value| !board.admits(cell, value) || step.conclusion.excludes(cell, value));
-    (outside.len() > 1 && board.open_cells().filter(|&cell| !is_cited(step, cell)).all(is_rid)).then_some(values)
+    (outside.len() > 1 && board.open_cells().filter(|&cell| !step.cites(cell)).all(is_rid)).then_some(values)
 }
 
 fn in_turn(start: &Board, steps: &[Deduction], places: Option<&Places>) -> Vec<String> {

@@ -194,7 +194,7 @@ impl Finding<'_> {
                 self.lost(*cell).last().is_some_and(|&lost| &base + times * (lost - least(*cell)) > *highest)
             };
             // Where earlier steps have bounded the total, they are the reason.
-            let is_unbounded = self.board.candidates(total).last() == self.unused().last();
+            let is_unbounded = self.board.candidates(total).last() == self.board.marked(self.board.unused()).last();
             is_unbounded && parts.iter().all(|part| part.1.is_positive()) && parts.iter().any(is_too_high)
         };
         self.open.iter().any(exceeds).then(|| format!("No number is over {}.", self.puzzle.spell(highest)))
@@ -204,7 +204,8 @@ impl Finding<'_> {
     fn reminder(&self, cells: Vec<Var>) -> Option<String> {
         let board = self.board;
         let mut left = cells.chunk_by(|&a, &b| board.marks[a] == board.marks[b]).map(|cells| {
-            let (kept, lost): (Vec<_>, Vec<_>) = self.unused().partition(|value| board.admits(cells[0], value));
+            let (kept, lost): (Vec<_>, Vec<_>) =
+                board.marked(board.unused()).partition(|value| board.admits(cells[0], value));
             format!("{} {}", self.naming.cells(cells.iter().copied()), narrowing(board, &kept, &lost))
         });
         (1..=MOST_NAMED).contains(&cells.len()).then(|| format!("We know that {}.", left.join("; ")))
@@ -236,10 +237,6 @@ impl Finding<'_> {
             format!("no values left for {} could do that", self.naming.cells(others.iter().map(|term| term.0)))
         };
         Some(format!("If {} were {}, {outcome}.", self.naming.cell(cell), either_left(self.board, lost)))
-    }
-
-    fn unused(&self) -> impl Iterator<Item = &Number> {
-        self.board.values.iter().zip(&self.board.supply).filter(|(_, supply)| **supply > 0).map(|(value, _)| value)
     }
 
     fn is_open(&self, var: Var) -> bool {
