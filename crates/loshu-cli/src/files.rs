@@ -18,8 +18,10 @@ const BYTES_A_COPY: u64 = 8 << 20;
 pub enum Sink {
     /// A device, a pipe or a descriptor that the caller opened. It is written to, never replaced.
     Stream(Box<dyn Write>),
-    /// It takes the place of the file once it is whole, with the same mode and owner. On Linux it has no name until
-    /// then, so even a kill leaves nothing behind.
+    /// A file that can be replaced, before the first byte for it. Only on Linux has a draft no name, so elsewhere one
+    /// that was begun before a long search would be left behind by a kill.
+    Awaited(PathBuf),
+    /// It takes the place of the file once it is whole, with the same mode and owner.
     Draft(AtomicWriteFile),
 }
 
@@ -51,12 +53,14 @@ impl Sink {
             }
             File::options().append(true).open(path)?;
         }
-        AtomicWriteFile::options().read(true).open(target).map(Self::Draft)
+        draft_of(&target)?.discard()?;
+        Ok(Self::Awaited(target))
     }
 
     pub fn finish(self) -> io::Result<()> {
         match self {
             Self::Stream(_) => Ok(()),
+            Self::Awaited(target) => draft_of(&target)?.commit(),
             Self::Draft(draft) => draft.commit(),
         }
     }
@@ -64,14 +68,14 @@ impl Sink {
     /// Ends an answer that is not whole. The file at `path` stays as it is, and what was written goes to a new one
     /// beside it, with the same mode.
     pub fn set_aside(self, path: &Path) -> io::Result<Aside> {
-        let Self::Draft(mut draft) = self else { return Ok(Aside::Streamed) };
-        let metadata = draft.metadata()?;
-        if metadata.len() == 0 {
-            return Ok(Aside::Nothing);
-        }
+        let mut draft = match self {
+            Self::Stream(_) => return Ok(Aside::Streamed),
+            Self::Awaited(_) => return Ok(Aside::Nothing),
+            Self::Draft(draft) => draft,
+        };
         let beside = unused_beside(path);
         let mut part = AtomicWriteFile::open(&beside)?;
-        part.set_permissions(metadata.permissions())?;
+        part.set_permissions(draft.metadata()?.permissions())?;
         draft.rewind()?;
         while writing(|| io::copy(&mut draft.as_file().take(BYTES_A_COPY), part.as_file_mut()))? > 0 {
             writing(|| part.sync_data())?;
@@ -79,23 +83,32 @@ impl Sink {
         writing(|| part.commit())?;
         Ok(Aside::In(beside))
     }
-
-    fn writer(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stream(stream) => stream,
-            Self::Draft(draft) => draft,
-        }
-    }
 }
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        writing(|| self.writer().write(bytes))
+        match self {
+            Self::Stream(stream) => writing(|| stream.write(bytes)),
+            Self::Draft(draft) => writing(|| draft.write(bytes)),
+            Self::Awaited(target) => {
+                *self = Self::Draft(draft_of(target)?);
+                self.write(bytes)
+            }
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        writing(|| self.writer().flush())
+        match self {
+            Self::Stream(stream) => writing(|| stream.flush()),
+            Self::Draft(draft) => writing(|| draft.flush()),
+            Self::Awaited(_) => Ok(()),
+        }
     }
+}
+
+/// It can be read, so that a part of an answer can be copied aside.
+fn draft_of(target: &Path) -> io::Result<AtomicWriteFile> {
+    AtomicWriteFile::options().read(true).open(target)
 }
 
 /// `a.csv.partial`, or if that is taken `a.csv.partial2` and so on.

@@ -51,7 +51,9 @@ pub fn is_file(name: &str) -> bool {
 
 /// Whether it is meant for a file, even if there is none.
 pub fn looks_like_file(name: &str) -> bool {
-    (!name.contains(':') || name.contains(' ')) && name.contains(['.', '/', '\\']) && !is_text(name)
+    // A colon sets off the size of a figure, but on Windows also a drive.
+    let has_size = name.contains(':') && !name.contains(' ') && !Path::new(name).is_absolute();
+    !has_size && name.contains(['.', '/', '\\']) && !is_text(name)
 }
 
 /// Whether an argument is the puzzle itself. With an extension or a folder that is there, it is a file that is missing.

@@ -1,5 +1,6 @@
 //! The `loshu` command.
 
 fn main() -> std::process::ExitCode {
-    loshu_cli::run(std::env::args_os()).into()
+    // The shells of Windows leave it to the program to expand `shards/*.json`.
+    loshu_cli::run(wild::args_os()).into()
 }

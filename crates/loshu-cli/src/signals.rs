@@ -1,4 +1,4 @@
-//! Turns Ctrl-C, SIGTERM and a hang-up into a request to stop.
+//! Turns Ctrl-C, SIGTERM, a hang-up and the Ctrl-Break of Windows into a request to stop.
 //!
 //! A signal only sets a flag, however often it comes: `timeout` and Slurm send theirs twice, and the second must not
 //! cut the checkpoint short. Work that does not heed the flag is ended by the [watchdog](crate::watchdog).
@@ -11,8 +11,8 @@ use signal_hook::consts::signal;
 
 #[cfg(unix)]
 const STOPPING: &[c_int] = &[signal::SIGINT, signal::SIGTERM, signal::SIGHUP];
-#[cfg(not(unix))]
-const STOPPING: &[c_int] = &[signal::SIGINT, signal::SIGTERM];
+#[cfg(windows)]
+const STOPPING: &[c_int] = &[signal::SIGINT, signal::SIGBREAK];
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 

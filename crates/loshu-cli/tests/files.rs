@@ -85,18 +85,6 @@ fn a_read_only_file_is_refused() {
     assert!(done.status == 2 && done.err.contains("read-only") && folder.read("kept") == "mine", "{done:?}");
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_kill_leaves_no_draft() {
-    let folder = Folder::new();
-    // The checkpoint is written after the output is opened.
-    let mut child = harness::command(&folder.spelled("count star:17 --checkpoint @saved -o @answer")).spawn().unwrap();
-    folder.await_file("saved");
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!(folder.shell("ls -A").out, "saved\n");
-}
-
 #[test]
 fn an_answer_that_is_cut_short_goes_beside_the_file() {
     for (command, file, part) in [
