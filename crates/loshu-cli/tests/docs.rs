@@ -16,6 +16,13 @@ fn every_command_in_the_docs_prints_what_they_show() {
 }
 
 #[test]
+fn the_first_command_of_the_readme_prints_its_first_drawing() {
+    let readme = include_str!("../../../README.md");
+    let arguments = readme.lines().find_map(|row| row.strip_prefix("cargo run -- ")).unwrap();
+    assert!(readme.contains(&format!("$ loshu {arguments}\n{}", run(arguments).out)));
+}
+
+#[test]
 fn every_puzzle_file_and_plan_in_the_docs_and_examples_is_valid() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let texts = |folder: &str, extension: &'static str| {
