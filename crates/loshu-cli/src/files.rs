@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use atomic_write_file::AtomicWriteFile;
 use loshu::{Error, Result};
@@ -40,6 +40,9 @@ impl Sink {
         }
         if own.is_some() && own == Handle::stderr().ok() {
             return Ok(Self::Stream(Box::new(io::stderr())));
+        }
+        if is_windows_device(path) {
+            return Ok(Self::Stream(Box::new(File::options().write(true).open(path)?)));
         }
         if path.exists() && (!path.is_file() || is_descriptor(path)) {
             // Opening a folder gives the right error.
@@ -126,6 +129,14 @@ fn is_descriptor(path: &Path) -> bool {
     let Ok(folder) = path.with_file_name(".").canonicalize() else { return false };
     let is_one = folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"));
     is_one || path.read_link().is_ok_and(|next| is_descriptor(&folder.join(next)))
+}
+
+/// Whether a path is one such as `NUL` or `\\.\pipe\name`, which has no metadata and so seems not to exist.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(absolute) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = absolute.components().next() else { return false };
+    // `\\.\C:\a.csv` is a file on a drive.
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":")) && !path.is_file()
 }
 
 /// Only a regular file is opened to tell which it is, since opening a pipe may block.

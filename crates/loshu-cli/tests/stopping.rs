@@ -5,7 +5,7 @@
 
 mod harness;
 
-use harness::{Folder, command, piped, run};
+use harness::{command, piped, run};
 
 /// 150 cells on 75 long, irregular lines, whose elimination leads to numbers of hundreds of digits.
 fn dense() -> String {
@@ -73,7 +73,7 @@ fn what_was_not_begun_says_so() {
 #[test]
 fn signals_save_the_checkpoint_however_many_come_and_an_ignored_one_stays_ignored() {
     for (signals, status) in [("INT", 130), ("TERM TERM TERM", 130), ("INT INT", 130), ("HUP", 3)] {
-        let folder = Folder::new();
+        let folder = harness::Folder::new();
         let count = "loshu count star:15 --checkpoint saved --checkpoint-every 999 --time-limit 4";
         // `env` undoes the shell's own habit of ignoring Ctrl-C in the background.
         let done = folder.shell(&format!(
