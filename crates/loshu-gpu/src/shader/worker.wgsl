@@ -4,8 +4,8 @@
 // takes a step at the deepest level that has a node for every lane. A step adds at most a node a lane to the next level, so
 // no stack ever holds twice as many nodes as there are lanes.
 //
-// The lengths of the stacks are alike in all lanes, but a compiler cannot know that. So whatever decides if a barrier is
-// reached goes through `agreed`.
+// The lengths of the stacks are alike in all lanes, but a compiler cannot know that. So whatever decides if a barrier or a
+// subgroup operation is reached goes through `agreed`, which makes it uniform by the rules of WGSL.
 
 struct Orders {
     handfuls: u32,
@@ -171,7 +171,7 @@ fn main(@builtin(workgroup_id) worker: vec3<u32>, @builtin(subgroup_invocation_i
         return;
     }
     var is_whole = true;
-    let was_busy = (report.marks[worker.x] & 1u) != 0u;
+    let was_busy = agreed(report.marks[worker.x] & 1u) != 0u;
     if was_busy {
         load_lengths();
         is_whole &= load_cache();
