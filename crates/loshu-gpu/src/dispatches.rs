@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use loshu::front::device::{Executor, Load};
+use loshu::front::device::{Blueprint, Executor, Load};
 use loshu::{Error, ErrorKind, Monitor, Result};
-use wgpu::{Buffer, BufferUsages, CommandEncoder};
+use wgpu::{Buffer, BufferBindingType, BufferUsages, CommandEncoder};
 
 use crate::faults::failure;
 use crate::gpu::Gpu;
+use crate::pipelines;
 use crate::shader::{Mark, REPORT_WORDS, Shader};
 
 /// So many loads are on the card at once, so that it counts one while the report of the other is read.
@@ -22,9 +23,11 @@ const TURNS: usize = 2;
 const SHORT_DISPATCH: Duration = Duration::from_millis(24);
 /// How often a thread that waits for the device looks whether to stop.
 pub const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
-/// The buffers in the order of their bindings in `worker.wgsl`. The shader writes those from this one on.
-const BINDINGS: u32 = 7;
-const FIRST_WRITTEN: u32 = 4;
+const READ: BufferBindingType = BufferBindingType::Storage { read_only: true };
+const WRITTEN: BufferBindingType = BufferBindingType::Storage { read_only: false };
+/// How the shader uses each buffer, in the order of their bindings in `worker.wgsl`.
+const BINDINGS: [BufferBindingType; 8] =
+    [BufferBindingType::Uniform, READ, READ, READ, READ, WRITTEN, WRITTEN, WRITTEN];
 
 /// The rounds of a worker in one dispatch.
 #[derive(Clone, Copy, Debug)]
@@ -62,31 +65,27 @@ impl Turns {
     }
 }
 
-/// A shader that the driver has compiled.
-pub struct Pipeline<'a> {
+/// One plan on the card: the compiled shader of its shape, and its own numbers.
+pub struct Dispatcher<'a> {
     gpu: &'a Gpu,
-    compiled: wgpu::ComputePipeline,
+    pub compiled: wgpu::ComputePipeline,
     shader: Shader,
     /// The next load begins with the rounds that last suited a card on which every worker had work.
     rounds: AtomicU32,
 }
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let entry = |binding: u32| wgpu::BindGroupLayoutEntry {
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only: binding < FIRST_WRITTEN },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
         count: None,
     };
-    let entries: Vec<_> = (0..BINDINGS).map(entry).collect();
+    let entries: Vec<_> = (0..).zip(BINDINGS).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-impl Executor for Pipeline<'_> {
+impl Executor for Dispatcher<'_> {
     fn count(&self, load: &Load, monitor: &dyn Monitor) -> Result<Vec<u32>> {
         if self.gpu.adapter.is_software() {
             let name = self.gpu.adapter.name();
@@ -96,24 +95,27 @@ impl Executor for Pipeline<'_> {
     }
 }
 
-impl<'a> Pipeline<'a> {
-    pub fn new(gpu: &'a Gpu, compiled: wgpu::ComputePipeline, shader: Shader) -> Self {
-        Self { gpu, compiled, shader, rounds: AtomicU32::new(gpu.pace.least) }
+impl<'a> Dispatcher<'a> {
+    pub fn new(gpu: &'a Gpu, blueprint: &Blueprint, monitor: &dyn Monitor) -> Result<Self> {
+        let shader = Shader::new(blueprint, gpu.worker);
+        let compiled = pipelines::compiled(gpu, &shader.source, monitor)?;
+        Ok(Self { gpu, compiled, shader, rounds: AtomicU32::new(gpu.pace.least) })
     }
 
     fn counted(&self, load: &Load, monitor: &dyn Monitor) -> Result<Vec<u32>> {
         let (gpu, handfuls) = (self.gpu, load.roots() as u32 * self.shader.handfuls_a_root);
         let largest = gpu.device.limits().max_storage_buffer_binding_size as usize / size_of::<u32>();
         let workers = gpu.adapter.workers().min(handfuls).min((largest / self.shader.home_words) as u32);
-        let [orders, roots, allowed, tables] =
-            [&[0; 3][..], &load.nodes, &load.allowed, &self.shader.tables].map(|words| self.holding(words));
+        let constants = self.holding(&self.shader.constants, BufferUsages::UNIFORM);
+        let [orders, roots, allowed, tables] = [&[0; 3][..], &load.nodes, &load.allowed, &self.shader.tables]
+            .map(|words| self.holding(words, BufferUsages::STORAGE));
         let (counts, report) = (self.zeros(load.roots()), self.zeros(REPORT_WORDS + workers as usize));
 
         let mut turn = gpu.turns.wait_for_one();
         let home_words = self.shader.home_words * workers as usize;
         turn.take_if(|homes| homes.size() < bytes(home_words));
         let homes = turn.get_or_insert_with(|| self.zeros(home_words.next_power_of_two().min(largest)));
-        let group = self.bound([&orders, &roots, &allowed, &tables, homes, &counts, &report]);
+        let group = self.bound([&constants, &orders, &roots, &allowed, &tables, homes, &counts, &report]);
         let mut rounds = self.rounds.load(Ordering::Relaxed);
         for serial in 1.. {
             stop_if_asked(monitor)?;
@@ -132,22 +134,26 @@ impl<'a> Pipeline<'a> {
     }
 
     fn zeros(&self, words: usize) -> Buffer {
+        self.buffer(words, BufferUsages::STORAGE)
+    }
+
+    fn buffer(&self, words: usize, usage: BufferUsages) -> Buffer {
         self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             // An empty buffer cannot be bound.
             size: bytes(words.max(1)),
-            usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+            usage: usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         })
     }
 
-    fn holding(&self, words: &[u32]) -> Buffer {
-        let buffer = self.zeros(words.len());
+    fn holding(&self, words: &[u32], usage: BufferUsages) -> Buffer {
+        let buffer = self.buffer(words.len(), usage);
         self.gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(words));
         buffer
     }
 
-    fn bound(&self, buffers: [&Buffer; BINDINGS as usize]) -> wgpu::BindGroup {
+    fn bound(&self, buffers: [&Buffer; BINDINGS.len()]) -> wgpu::BindGroup {
         let entries: Vec<_> = (0..)
             .zip(buffers)
             .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })

@@ -1,14 +1,15 @@
-//! An adapter that has been opened, and the compiling of a plan for it.
+//! An adapter that has been opened.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use loshu::front::device::{Blueprint, Device, Executor};
 use loshu::{Error, ErrorKind, Monitor, Result};
 
 use crate::adapters::{Adapter, FEATURES, adapters};
-use crate::dispatches::{self, BETWEEN_LOOKS, Pace, Pipeline, Turns, stop_if_asked};
+use crate::dispatches::{Dispatcher, Pace, Turns};
 use crate::faults::{Faults, failure};
-use crate::shader::{Shader, Worker};
+use crate::pipelines::Pipelines;
+use crate::shader::Worker;
 
 /// The bytes of a worker's stacks that are kept in workgroup memory. A large card has some 200 KiB for each of its units,
 /// which needs about twenty workers to stay busy.
@@ -16,7 +17,8 @@ const MOST_CACHED_BYTES: u32 = 10 << 10;
 /// A load ends with workers idle while others finish their last few roots, so each should get many.
 const ROOTS_A_WORKER: usize = 64;
 
-/// A graphics card to count on: see [`loshu::Search::device`]. Its clones share the card.
+/// A graphics card to count on: see [`loshu::Search::device`]. Its clones share the card, and the shaders that
+/// have been compiled for it.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     pub(crate) adapter: Adapter,
@@ -26,6 +28,7 @@ pub struct Gpu {
     pub(crate) worker: Worker,
     pub(crate) pace: Pace,
     pub(crate) turns: Arc<Turns>,
+    pub(crate) pipelines: Arc<Pipelines>,
 }
 
 impl Gpu {
@@ -54,6 +57,7 @@ impl Gpu {
         }
         let limits = adapter.handle.limits();
         let cached_bytes = limits.max_compute_workgroup_storage_size.min(MOST_CACHED_BYTES);
+        let constant_bytes = limits.max_uniform_buffer_binding_size;
         let coherence = adapter.handle.features() & wgpu::Features::MEMORY_DECORATION_COHERENT;
         let wishes = wgpu::DeviceDescriptor {
             required_features: FEATURES | coherence,
@@ -66,6 +70,7 @@ impl Gpu {
             worker: Worker {
                 lanes: adapter.lanes() as usize,
                 cached_words: cached_bytes as usize / size_of::<u32>(),
+                constant_words: constant_bytes as usize / size_of::<u32>(),
                 has_coherence: !coherence.is_empty(),
             },
             adapter: adapter.clone(),
@@ -73,24 +78,7 @@ impl Gpu {
             queue,
             pace: Pace::USUAL,
             turns: Arc::default(),
-        })
-    }
-
-    fn pipeline(&self, source: &str) -> wgpu::ComputePipeline {
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let bindings = dispatches::layout(&self.device);
-        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&bindings)], ..Default::default() };
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: Some(&self.device.create_pipeline_layout(&layout)),
-            module: &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-            entry_point: None,
-            // A worker fills its workgroup memory itself.
-            compilation_options: wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
+            pipelines: Arc::default(),
         })
     }
 }
@@ -100,17 +88,7 @@ impl Device for Gpu {
         ROOTS_A_WORKER * self.adapter.workers() as usize
     }
 
-    /// A driver can take seconds and cannot be stopped, so it gets a thread of its own, which a stop leaves behind.
     fn compile(&self, blueprint: &Blueprint, monitor: &dyn Monitor) -> Result<Box<dyn Executor + '_>> {
-        let shader = Shader::new(blueprint, self.worker);
-        let (gpu, source, (sender, receiver)) = (self.clone(), shader.source.clone(), mpsc::channel());
-        std::thread::spawn(move || sender.send(gpu.faults.watching(|| Ok(gpu.pipeline(&source)))));
-        loop {
-            match receiver.recv_timeout(BETWEEN_LOOKS) {
-                Ok(compiled) => return Ok(Box::new(Pipeline::new(self, compiled?, shader))),
-                Err(mpsc::RecvTimeoutError::Timeout) => stop_if_asked(monitor)?,
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Err(failure("its driver gave no answer")),
-            }
-        }
+        Ok(Box::new(Dispatcher::new(self, blueprint, monitor)?))
     }
 }

@@ -15,6 +15,7 @@ mod adapters;
 mod dispatches;
 mod faults;
 mod gpu;
+mod pipelines;
 mod shader;
 #[cfg(test)]
 mod tests;

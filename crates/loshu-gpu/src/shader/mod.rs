@@ -1,7 +1,10 @@
-//! Writes the shader for one plan, in WGSL, with all its weights as constants.
+//! Writes the shader for one plan, in WGSL.
 //!
 //! `worker.wgsl` has the loop, and the files beside it the sets of each width. What is written here is one function for
 //! each level, and the few that depend on the sizes of things.
+//!
+//! The text holds only the *shape* of the plan: its passes, the columns that they read, and the weights and divisors by
+//! which a compiler can shorten the arithmetic. Cells, gains, the places of fields, bounds and sets go into buffers.
 
 mod formulas;
 mod passes;
@@ -12,7 +15,7 @@ mod text;
 use loshu::front::device::{Blueprint, Load, ValueSet};
 
 use stacks::Stacks;
-use text::{Text, joined};
+use text::{Text, joined, literal};
 
 /// The words of a report that come before the workers' marks.
 pub const REPORT_WORDS: usize = 3;
@@ -37,12 +40,15 @@ impl Mark {
 pub struct Worker {
     pub lanes: usize,
     pub cached_words: usize,
+    /// Those of a uniform buffer.
+    pub constant_words: usize,
     /// A buffer can be marked `@coherent`, without which Vulkan does not promise that lanes see each other's writes.
     pub has_coherence: bool,
 }
 
 pub struct Shader {
     pub source: String,
+    pub constants: Vec<u32>,
     pub tables: Vec<u32>,
     /// The words that each worker keeps from one dispatch to the next.
     pub home_words: usize,
@@ -52,7 +58,7 @@ pub struct Shader {
 
 impl Shader {
     pub fn new(blueprint: &Blueprint, worker: Worker) -> Self {
-        let (mut text, stacks) = (Text::new(blueprint.widths), Stacks::new(blueprint, worker));
+        let (mut text, stacks) = (Text::new(blueprint.widths, worker.constant_words), Stacks::new(blueprint, worker));
         // After the stacks come their lengths.
         let home_words = (stacks.words + blueprint.levels.len()).next_multiple_of(worker.lanes);
         let handfuls_a_root = blueprint.widths.set as u32 * u32::BITS / worker.lanes as u32;
@@ -80,20 +86,21 @@ impl Shader {
         for depth in 0..blueprint.levels.len() {
             step::write(&mut text, blueprint, &stacks, depth);
         }
-        Self { source: text.source, tables: text.tables, home_words, handfuls_a_root }
+        text.close_constants();
+        Self { source: text.source, constants: text.constants, tables: text.tables, home_words, handfuls_a_root }
     }
 }
 
 /// The sets that are constant, and those that are read from buffers.
 fn write_sets(text: &mut Text, blueprint: &Blueprint) {
-    let (words, cells) = (blueprint.widths.set, blueprint.cells);
+    let (words, cells) = (blueprint.widths.set, text.index(blueprint.cells));
     let read = |buffer: &str| joined(words, |word| format!("{buffer}[at + {word}u]"));
     for (name, set) in [("NONE", 0), ("FIRST", 1), ("EVERY", ValueSet::MAX)] {
-        text.line(format!("const {name} = {};", text.set(set)));
+        text.line(format!("const {name} = {};", literal(set, words)));
     }
     text.line(format!("fn table_set(at: u32) -> Set {{ return {}; }}", read("tables")));
     text.line("fn allowed(tag: u32, cell: u32) -> Set {");
-    text.line(format!("let at = ((tag >> ROOT_BITS) * {cells}u + cell) * {words}u;"));
+    text.line(format!("let at = ((tag >> ROOT_BITS) * {cells} + cell) * {words}u;"));
     text.line(format!("return {}; }}", read("allowed_words")));
 }
 
@@ -104,7 +111,7 @@ fn write_values(text: &mut Text, blueprint: &Blueprint) {
         Some(ranks) => {
             let values = text.table(ranks.values.iter().copied(), 1);
             [
-                format!("i32(tables[{values}u + u32(max(position(bit), 0))])"),
+                format!("i32(tables[{} + u32(max(position(bit), 0))])", text.index(values)),
                 text.looked_up(&ranks.bit, "value"),
                 format!("~{}", text.looked_up(&ranks.below, "max(edge, 0)")),
             ]

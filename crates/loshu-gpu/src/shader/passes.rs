@@ -1,7 +1,9 @@
 //! The tests that a child is put to. Each says what the pass of its name says in the library's kernel.
 //!
-//! They work on the variables `is_alive`, `candidates`, `free` and `column0` onwards.
+//! They work on the variables `is_alive`, `candidates`, `free` and `column0` onwards. The order of the forced cells and of the
+//! sieves changes no outcome, so they are sorted by their shape, and more plans get the same text.
 
+use itertools::Itertools;
 use loshu::front::device::{Blueprint, Check, Claim, Field, Forced, Level, Reach, Sieve};
 
 use super::formulas;
@@ -28,8 +30,13 @@ fn not_positive(k: &str, mirrored: bool) -> String {
     if mirrored { format!("at_least({k})") } else { format!("~at_least(1 - {k})") }
 }
 
-fn free_for(cell: usize) -> String {
-    format!("(free & allowed(tag, {cell}u))")
+/// As much of a sieve as shows in the text.
+fn shape(sieve: Sieve) -> (&'static str, bool) {
+    match sieve {
+        Sieve::Free { mirrored, .. } => ("free", mirrored),
+        Sieve::AtMost { mirrored, .. } => ("at most", mirrored),
+        Sieve::Among { mirrored, .. } => ("among", mirrored),
+    }
 }
 
 impl Passes<'_> {
@@ -40,9 +47,10 @@ impl Passes<'_> {
         self.use_up("free", "chosen");
         self.text.line("let value = Column(u32(value_of(chosen)));");
         for (index, &gain) in level.gains.iter().enumerate() {
-            self.text.line(format!("var column{index} = parent_column{index} + value * {};", self.text.column(gain)));
+            let gain = self.text.column(gain);
+            self.text.line(format!("var column{index} = parent_column{index} + value * {gain};"));
         }
-        for &forced in &level.forced {
+        for &forced in level.forced.iter().sorted_by_key(|forced| (forced.field.column, forced.divisor)) {
             self.force(forced);
         }
         for &(field, check) in &level.checks {
@@ -58,8 +66,9 @@ impl Passes<'_> {
 
     /// Gives the child its candidates for `level`.
     pub fn sift(&mut self, level: &Level) {
-        self.text.line(format!("var candidates = {};", free_for(level.cell)));
-        for &(field, sieve) in &level.sieves {
+        let free = self.free_for(level.cell);
+        self.text.line(format!("var candidates = {free};"));
+        for &(field, sieve) in level.sieves.iter().sorted_by_key(|&&(field, sieve)| (field.column, shape(sieve))) {
             let passing = self.sieve(field, sieve);
             self.keep(passing);
         }
@@ -76,6 +85,10 @@ impl Passes<'_> {
         for (field, reach) in &level.reaches {
             self.reach(*field, reach);
         }
+    }
+
+    fn free_for(&mut self, cell: usize) -> String {
+        format!("(free & allowed(tag, {}))", self.text.index(cell))
     }
 
     fn require(&mut self, test: String) {
@@ -95,11 +108,12 @@ impl Passes<'_> {
     /// Reads `field + offset`.
     fn read(&mut self, field: Field, offset: i64) -> String {
         let (bits, constant) = (formulas::bits(self.text, field), field.low + offset);
-        self.text.named(if field.mask <= WIDEST_PLAIN_MASK {
-            format!("i32(u32({bits})) + {}i", constant.clamp(-FAR, FAR))
+        let value = if field.mask <= WIDEST_PLAIN_MASK {
+            format!("i32(u32({bits})) + {}", self.text.i32(constant.clamp(-FAR, FAR) as i32))
         } else {
-            format!("i32(clamp(i64({bits}) + {constant}li, -{FAR}li, {FAR}li))")
-        })
+            format!("i32(clamp(i64({bits}) + {}, -{FAR}li, {FAR}li))", self.text.i64(constant))
+        };
+        self.text.named(value)
     }
 
     fn force(&mut self, Forced { cell, field, divisor }: Forced) {
@@ -109,7 +123,8 @@ impl Passes<'_> {
             self.require(format!("u32({value}) % {divisor}u == 0u"));
             value = format!("i32(u32({value}) / {divisor}u)");
         }
-        let bit = self.text.named(format!("bit_of({value}) & {}", free_for(cell)));
+        let free = self.free_for(cell);
+        let bit = self.text.named(format!("bit_of({value}) & {free}"));
         self.require(format!("is_any({bit})"));
         self.use_up("free", &bit);
     }
@@ -139,7 +154,7 @@ impl Passes<'_> {
     /// The candidates that it lets through.
     fn sieve(&mut self, field: Field, sieve: Sieve) -> String {
         match (sieve, &self.blueprint.ranks) {
-            (Sieve::Free { cell, mirrored }, None) => fitting(&free_for(cell), &self.read(field, 0), mirrored),
+            (Sieve::Free { cell, mirrored }, None) => fitting(&self.free_for(cell), &self.read(field, 0), mirrored),
             (Sieve::Free { mirrored, .. }, Some(ranks)) => {
                 let (table, offset) = if mirrored { (&ranks.falling, 0) } else { (&ranks.rising, ranks.span) };
                 let place = self.read(field, offset);

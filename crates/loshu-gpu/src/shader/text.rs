@@ -1,21 +1,31 @@
-//! A shader being written: its lines, its tables, and how numbers of several words are spelled.
+//! A shader being written: its lines, the numbers that it reads, and how numbers of several words are spelled.
+//!
+//! A number that differs from case to case is not spelled in a line, but read from the buffer `constants` or `tables`.
+//! So plans of one shape get the same lines, which a driver need compile only once.
 
 use std::fmt::Display;
 
 use itertools::Itertools;
 use loshu::front::device::{ValueSet, Widths, words_of};
 
+/// An array in a uniform buffer is made of vectors of so many words.
+const WORDS_A_VECTOR: usize = 4;
+pub const WORDS_OF_I64: usize = size_of::<i64>() / size_of::<u32>();
+
 pub struct Text {
     pub source: String,
+    /// The words of the uniform buffer `constants`, which a card reads at little cost, since all lanes want the same.
+    pub constants: Vec<u32>,
     /// The words of the buffer `tables`.
     pub tables: Vec<u32>,
     pub widths: Widths,
+    most_constants: usize,
     names: usize,
 }
 
 impl Text {
-    pub fn new(widths: Widths) -> Self {
-        Self { source: String::new(), tables: Vec::new(), widths, names: 0 }
+    pub fn new(widths: Widths, most_constants: usize) -> Self {
+        Self { source: String::new(), constants: Vec::new(), tables: Vec::new(), widths, most_constants, names: 0 }
     }
 
     pub fn line(&mut self, line: impl Display) {
@@ -30,12 +40,41 @@ impl Text {
         name
     }
 
-    pub fn set(&self, set: ValueSet) -> String {
-        literal(set, self.widths.set)
+    /// Reads a `u32` from the constants, or from the tables once a uniform buffer can hold no more.
+    pub fn word(&mut self, word: u32) -> String {
+        let at = self.constants.len();
+        if at == self.most_constants {
+            return format!("tables[{}u]", self.table([word.into()], 1));
+        }
+        self.constants.push(word);
+        format!("constants[{}][{}]", at / WORDS_A_VECTOR, at % WORDS_A_VECTOR)
     }
 
-    pub fn column(&self, bits: u64) -> String {
-        literal(bits.into(), self.widths.column)
+    /// Reads the number of a cell, or a place in the tables.
+    pub fn index(&mut self, index: usize) -> String {
+        self.word(index.try_into().expect("no buffer has 2^32 words"))
+    }
+
+    pub fn i32(&mut self, number: i32) -> String {
+        format!("bitcast<i32>({})", self.word(number.cast_unsigned()))
+    }
+
+    pub fn i64(&mut self, number: i64) -> String {
+        format!("bitcast<i64>({})", self.bits(number.cast_unsigned().into(), WORDS_OF_I64))
+    }
+
+    pub fn set(&mut self, set: ValueSet) -> String {
+        self.bits(set, self.widths.set)
+    }
+
+    pub fn column(&mut self, bits: u64) -> String {
+        self.bits(bits.into(), self.widths.column)
+    }
+
+    /// Reads the lowest `words` words of `bits`.
+    fn bits(&mut self, bits: u128, words: usize) -> String {
+        let parts = words_of(bits, words).map(|word| self.word(word)).collect_vec();
+        joined(words, |word| parts[word].clone())
     }
 
     /// Adds entries of `words` words each to the tables, and gives the place of the first.
@@ -47,13 +86,21 @@ impl Text {
 
     /// The entry at `index` of a new table of sets. The last also stands for every index past it, or below 0.
     pub fn looked_up(&mut self, sets: &[ValueSet], index: &str) -> String {
-        let (start, last) = (self.table(sets.iter().copied(), self.widths.set), sets.len() - 1);
-        format!("table_set({start}u + {}u * min(u32({index}), {last}u))", self.widths.set)
+        let start = self.table(sets.iter().copied(), self.widths.set);
+        let (start, last) = (self.index(start), self.index(sets.len() - 1));
+        format!("table_set({start} + {}u * min(u32({index}), {last}))", self.widths.set)
+    }
+
+    /// Declares how many constants there are, once all are known.
+    pub fn close_constants(&mut self) {
+        let vectors = self.constants.len().div_ceil(WORDS_A_VECTOR);
+        self.constants.resize(vectors * WORDS_A_VECTOR, 0);
+        self.line(format!("const CONSTANT_VECTORS = {vectors}u;"));
     }
 }
 
-/// The lowest `words` words of `bits`.
-fn literal(bits: u128, words: usize) -> String {
+/// The lowest `words` words of `bits`, spelled out.
+pub fn literal(bits: u128, words: usize) -> String {
     match words {
         1 => format!("{:#x}u", bits as u32),
         2 => format!("{:#x}lu", bits as u64),

@@ -22,14 +22,15 @@ struct Report {
     marks: array<u32>,
 }
 
-@group(0) @binding(0) var<storage, read> orders: Orders;
-@group(0) @binding(1) var<storage, read> roots: array<u32>;
-@group(0) @binding(2) var<storage, read> allowed_words: array<u32>;
-@group(0) @binding(3) var<storage, read> tables: array<u32>;
+@group(0) @binding(0) var<uniform> constants: array<vec4<u32>, CONSTANT_VECTORS>;
+@group(0) @binding(1) var<storage, read> orders: Orders;
+@group(0) @binding(2) var<storage, read> roots: array<u32>;
+@group(0) @binding(3) var<storage, read> allowed_words: array<u32>;
+@group(0) @binding(4) var<storage, read> tables: array<u32>;
 // Each worker's home: the cached stacks while it is not running, its other stacks, and their lengths.
-@group(0) @binding(4) @coherent var<storage, read_write> homes: array<u32>;
-@group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
-@group(0) @binding(6) var<storage, read_write> report: Report;
+@group(0) @binding(5) @coherent var<storage, read_write> homes: array<u32>;
+@group(0) @binding(6) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read_write> report: Report;
 
 var<workgroup> cache: array<u32, CACHED_WORDS>;
 var<workgroup> announced: u32;

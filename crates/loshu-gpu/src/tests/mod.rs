@@ -3,3 +3,5 @@
 mod agreement;
 mod faults;
 mod puzzles;
+mod shaders;
+mod sharing;

@@ -8,6 +8,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use serde_json::Value;
 
+/// So many meet every kind of pass.
+pub const PUZZLES: usize = 80;
 /// Pools for each width of set, as values and as ranks. The first may be repeated.
 const SMALL_POOLS: &[&str] = &["-3..4", "1..7", "1..9", "1..8, 30..32", "1..7, 58..62", "1..8, 200..203, 400"];
 /// With these, two cells are all but given, so that the count stays short.
