@@ -63,7 +63,7 @@ impl Adapter {
         self.info.device_type == DeviceType::Cpu
     }
 
-    /// How many workers to start. No backend tells how many can run at once, so this is about twice what a large
+    /// How many workers to start. No backend tells how many can run at once, so this is about as many as a large
     /// adapter of the kind holds. Too many cost only memory, since the rest wait for their turn.
     pub(crate) fn workers(&self) -> u32 {
         match self.info.device_type {

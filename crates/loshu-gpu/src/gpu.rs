@@ -11,9 +11,6 @@ use crate::faults::{Faults, failure};
 use crate::pipelines::Pipelines;
 use crate::shader::Worker;
 
-/// The bytes of a worker's stacks that are kept in workgroup memory. A large card has some 200 KiB for each of its units,
-/// which needs about twenty workers to stay busy.
-const MOST_CACHED_BYTES: u32 = 10 << 10;
 /// A load ends with workers idle while others finish their last few roots, so each should get many.
 const ROOTS_A_WORKER: usize = 64;
 
@@ -56,8 +53,7 @@ impl Gpu {
             return Err(error.with_advice("update its driver, or count with <device=cpu>"));
         }
         let limits = adapter.handle.limits();
-        let cached_bytes = limits.max_compute_workgroup_storage_size.min(MOST_CACHED_BYTES);
-        let constant_bytes = limits.max_uniform_buffer_binding_size;
+        let constant_words = limits.max_uniform_buffer_binding_size as usize / size_of::<u32>();
         let coherence = adapter.handle.features() & wgpu::Features::MEMORY_DECORATION_COHERENT;
         let wishes = wgpu::DeviceDescriptor {
             required_features: FEATURES | coherence,
@@ -67,12 +63,7 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.handle.request_device(&wishes)).map_err(failure)?;
         Ok(Self {
             faults: Faults::of(&device),
-            worker: Worker {
-                lanes: adapter.lanes() as usize,
-                cached_words: cached_bytes as usize / size_of::<u32>(),
-                constant_words: constant_bytes as usize / size_of::<u32>(),
-                has_coherence: !coherence.is_empty(),
-            },
+            worker: Worker::new(adapter.lanes() as usize, constant_words, !coherence.is_empty()),
             adapter: adapter.clone(),
             device,
             queue,

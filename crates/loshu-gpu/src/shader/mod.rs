@@ -21,6 +21,9 @@ use text::{Text, joined, literal};
 pub const REPORT_WORDS: usize = 3;
 /// Between rounds of so many steps a worker looks whether its dispatch has ended.
 const STEPS_A_ROUND: u32 = 64;
+/// A unit of a card has 64 KiB of workgroup memory or more, and hides its waits only with many workers at once. This
+/// gives 32 lanes 4 KiB, so that sixteen workers fit at the least.
+const WORKGROUP_WORDS_A_LANE: usize = 32;
 
 /// What a worker says at the end of a dispatch: whether it has nodes left on its stacks.
 #[derive(Clone, Copy)]
@@ -44,6 +47,13 @@ pub struct Worker {
     pub constant_words: usize,
     /// A buffer can be marked `@coherent`, without which Vulkan does not promise that lanes see each other's writes.
     pub has_coherence: bool,
+}
+
+impl Worker {
+    pub fn new(lanes: usize, constant_words: usize, has_coherence: bool) -> Self {
+        // One word is `announced`.
+        Self { lanes, cached_words: WORKGROUP_WORDS_A_LANE * lanes - 1, constant_words, has_coherence }
+    }
 }
 
 pub struct Shader {

@@ -32,7 +32,8 @@ struct Report {
 @group(0) @binding(6) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> report: Report;
 
-var<workgroup> cache: array<u32, CACHED_WORDS>;
+// An array cannot be empty.
+var<workgroup> cache: array<u32, max(CACHED_WORDS, 1u)>;
 var<workgroup> announced: u32;
 
 // Stands for a level when there is nothing left to do.

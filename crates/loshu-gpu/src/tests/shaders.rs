@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
 
 use loshu::front::device::{Blueprint, Check, Device, Executor, Field, Formula, Level, Passing, Sieve};
-use loshu::{Error, Monitor, Result};
+use loshu::{Engine, Error, Monitor, Puzzle, Result};
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, Validator};
 
@@ -89,8 +89,7 @@ impl Device for Reader {
 
 /// The shader for a card with 32 lanes.
 fn source(blueprint: &Blueprint) -> String {
-    Shader::new(blueprint, Worker { lanes: 32, cached_words: 1_000, constant_words: 1 << 14, has_coherence: false })
-        .source
+    Shader::new(blueprint, Worker::new(32, 1 << 14, false)).source
 }
 
 fn validated(source: &str) -> (naga::Module, ModuleInfo) {
@@ -171,4 +170,30 @@ fn the_random_puzzles_meet_every_kind_of_pass_and_give_valid_shaders_without_the
     }
     let met = met.lock().unwrap();
     assert_eq!(EVERY_KIND.split_whitespace().filter(|&kind| !met.contains(kind)).collect::<Vec<_>>(), [""; 0]);
+}
+
+fn workgroup_bytes(module: &naga::Module) -> u32 {
+    let shared = module.global_variables.iter().filter(|(_, own)| own.space == naga::AddressSpace::WorkGroup);
+    shared.map(|(_, own)| module.types[own.ty].inner.size(module.to_ctx())).sum()
+}
+
+#[test]
+fn a_worker_of_32_lanes_takes_at_most_4_kib_and_spends_them_above_the_last_level() {
+    // The second has sets of 64 bits.
+    for puzzle in ["star:10", "ring:17"] {
+        let read = |blueprint: &Blueprint| {
+            let source = source(blueprint);
+            let bytes = workgroup_bytes(&validated(&source).0);
+            assert!((2 << 10..=4 << 10).contains(&bytes), "{bytes}");
+            let is_cached = |depth: usize| {
+                let (_, step) = source.split_once(&format!("fn step{depth}()")).unwrap();
+                step.lines().find(|line| line.starts_with("var tag")).unwrap().contains("cache[")
+            };
+            let last = blueprint.levels.len() - 1;
+            assert!(is_cached(last - 2) && !is_cached(last));
+        };
+        let puzzle = Puzzle::builtin(puzzle).unwrap();
+        let error = puzzle.search().engine(Engine::Batch).device(Reader(Box::new(read))).count().unwrap_err();
+        assert_eq!(error.message(), "it only reads");
+    }
 }
