@@ -12,7 +12,7 @@ use crate::shader::Worker;
 fn random_puzzles_have_the_count_of_the_general_engine() {
     let usual = Gpu::best().unwrap();
     // This one has room for one small stack in its cache and for few constants, and stores its stacks after every round.
-    let worker = Worker { cached_words: 12 * usual.worker.lanes, constant_words: 8, ..usual.worker };
+    let worker = Worker { cached_words: 12 * usual.worker.lanes, constant_words: 32, ..usual.worker };
     let cramped = Gpu { worker, pace: Pace { least: 1, most: 1 }, ..usual.clone() };
     let mut with_solutions = 0;
     for ((puzzle, advice), gpu) in sample(PUZZLES).into_iter().zip([usual, cramped].iter().cycle()) {

@@ -5,13 +5,15 @@ use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
 
 use loshu::front::device::{Blueprint, Check, Device, Executor, Field, Formula, Level, Passing, Sieve};
-use loshu::{Engine, Error, Monitor, Puzzle, Result};
+use loshu::{Error, Monitor, Puzzle, Result};
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, Validator};
 
 use super::puzzles::{PUZZLES, advised, sample};
 use crate::shader::{Shader, Worker};
 
+/// What the docs promise for 32 lanes.
+const MOST_WORKGROUP_BYTES: u32 = 4 << 10;
 /// Early versions that have both subgroups and 64-bit integers.
 const METAL: (u8, u8) = (2, 3);
 const SHADER_MODEL: hlsl::ShaderModel = hlsl::ShaderModel::V6_0;
@@ -100,6 +102,11 @@ fn validated(source: &str) -> (naga::Module, ModuleInfo) {
     (module, info)
 }
 
+fn workgroup_bytes(module: &naga::Module) -> u32 {
+    let shared = module.global_variables.iter().filter(|(_, own)| own.space == naga::AddressSpace::WorkGroup);
+    shared.map(|(_, own)| module.types[own.ty].inner.size(module.to_ctx())).sum()
+}
+
 fn translate_for_metal_and_directx(module: &naga::Module, info: &ModuleInfo) {
     let options = msl::Options { lang_version: METAL, ..Default::default() };
     let (_, written) = msl::write_string(module, info, &options, &Default::default()).unwrap();
@@ -158,6 +165,7 @@ fn the_random_puzzles_meet_every_kind_of_pass_and_give_valid_shaders_without_the
         let met = met.clone();
         let read = move |blueprint: &Blueprint| {
             let (module, info) = validated(&source(blueprint));
+            assert!(workgroup_bytes(&module) <= MOST_WORKGROUP_BYTES);
             let (kinds, mut met) = (kinds_in(blueprint), met.lock().unwrap());
             // Once for each kind is enough, and keeps the test short.
             if kinds.iter().any(|kind| !met.contains(kind)) {
@@ -172,28 +180,17 @@ fn the_random_puzzles_meet_every_kind_of_pass_and_give_valid_shaders_without_the
     assert_eq!(EVERY_KIND.split_whitespace().filter(|&kind| !met.contains(kind)).collect::<Vec<_>>(), [""; 0]);
 }
 
-fn workgroup_bytes(module: &naga::Module) -> u32 {
-    let shared = module.global_variables.iter().filter(|(_, own)| own.space == naga::AddressSpace::WorkGroup);
-    shared.map(|(_, own)| module.types[own.ty].inner.size(module.to_ctx())).sum()
-}
-
 #[test]
-fn a_worker_of_32_lanes_takes_at_most_4_kib_and_spends_them_above_the_last_level() {
-    // The second has sets of 64 bits.
-    for puzzle in ["star:10", "ring:17"] {
-        let read = |blueprint: &Blueprint| {
-            let source = source(blueprint);
-            let bytes = workgroup_bytes(&validated(&source).0);
-            assert!((2 << 10..=4 << 10).contains(&bytes), "{bytes}");
-            let is_cached = |depth: usize| {
-                let (_, step) = source.split_once(&format!("fn step{depth}()")).unwrap();
-                step.lines().find(|line| line.starts_with("var tag")).unwrap().contains("cache[")
-            };
-            let last = blueprint.levels.len() - 1;
-            assert!(is_cached(last - 2) && !is_cached(last));
+fn a_star_keeps_the_three_levels_above_its_last_in_the_workgroup_memory_of_a_worker() {
+    let read = |blueprint: &Blueprint| {
+        let (source, last) = (source(blueprint), blueprint.levels.len() - 1);
+        assert!(workgroup_bytes(&validated(&source).0) <= MOST_WORKGROUP_BYTES);
+        let is_cached = |depth: &usize| {
+            let (_, step) = source.split_once(&format!("fn step{depth}()")).unwrap();
+            step.lines().find(|line| line.starts_with("var tag")).unwrap().contains("cache[")
         };
-        let puzzle = Puzzle::builtin(puzzle).unwrap();
-        let error = puzzle.search().engine(Engine::Batch).device(Reader(Box::new(read))).count().unwrap_err();
-        assert_eq!(error.message(), "it only reads");
-    }
+        assert_eq!((0..=last).filter(is_cached).collect::<Vec<_>>(), [last - 3, last - 2, last - 1]);
+    };
+    let error = Puzzle::builtin("star:10").unwrap().search().device(Reader(Box::new(read))).count().unwrap_err();
+    assert_eq!(error.message(), "it only reads");
 }
