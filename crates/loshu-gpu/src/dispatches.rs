@@ -105,7 +105,7 @@ impl<'a> Dispatcher<'a> {
     fn counted(&self, load: &Load, monitor: &dyn Monitor) -> Result<Vec<u32>> {
         let (gpu, handfuls) = (self.gpu, load.roots() as u32 * self.shader.handfuls_a_root);
         let largest = gpu.device.limits().max_storage_buffer_binding_size as usize / size_of::<u32>();
-        let workers = gpu.adapter.workers().min(handfuls).min((largest / self.shader.home_words) as u32);
+        let workers = gpu.workers.min(handfuls).min((largest / self.shader.home_words) as u32);
         let constants = self.holding(&self.shader.constants, BufferUsages::UNIFORM);
         let [orders, roots, allowed, tables] = [&[0; 3][..], &load.nodes, &load.allowed, &self.shader.tables]
             .map(|words| self.holding(words, BufferUsages::STORAGE));

@@ -23,6 +23,7 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     pub(crate) faults: Faults,
     pub(crate) worker: Worker,
+    pub(crate) workers: u32,
     pub(crate) pace: Pace,
     pub(crate) turns: Arc<Turns>,
     pub(crate) pipelines: Arc<Pipelines>,
@@ -64,6 +65,7 @@ impl Gpu {
         Ok(Self {
             faults: Faults::of(&device),
             worker: Worker::new(adapter.lanes() as usize, constant_words, !coherence.is_empty()),
+            workers: adapter.workers(),
             adapter: adapter.clone(),
             device,
             queue,
@@ -76,7 +78,7 @@ impl Gpu {
 
 impl Device for Gpu {
     fn roots_wanted(&self) -> usize {
-        ROOTS_A_WORKER * self.adapter.workers() as usize
+        ROOTS_A_WORKER * self.workers as usize
     }
 
     fn compile(&self, blueprint: &Blueprint, monitor: &dyn Monitor) -> Result<Box<dyn Executor + '_>> {

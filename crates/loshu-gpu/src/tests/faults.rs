@@ -57,10 +57,10 @@ fn classes(puzzle: &Puzzle, plan: &Checkpoint) -> Count {
 #[test]
 #[ignore = "needs an adapter"]
 fn after_a_miscount_or_a_lost_device_the_cpu_finishes_the_checkpoint_rightly() {
-    let star = Puzzle::builtin("star:11").unwrap();
+    let (star, gpu) = (Puzzle::builtin("star:11").unwrap(), Gpu::best().unwrap());
     for (harm, kind) in [(Harm::Miscount, ErrorKind::Miscount), (Harm::Loss, ErrorKind::Device)] {
         let plan = Arc::new(star.search().plan().unwrap());
-        let device = Failing { gpu: Gpu::best().unwrap(), plan: plan.clone(), harm };
+        let device = Failing { gpu: gpu.clone(), plan: plan.clone(), harm };
         let error = star.search().threads(1).device(device).resume(&plan).unwrap_err();
         assert_eq!(error.kind(), kind, "{error}");
         // What a device counted before it was lost is kept, but nothing from one that miscounts.
@@ -76,7 +76,8 @@ fn after_a_miscount_or_a_lost_device_the_cpu_finishes_the_checkpoint_rightly() {
 #[ignore = "needs Mesa's software driver"]
 fn a_loop_that_the_driver_cuts_short_is_an_error() {
     let software = crate::adapters().into_iter().find(|adapter| adapter.is_software()).unwrap();
-    let unbounded = Gpu { pace: Pace { least: 1 << 24, most: 1 << 24 }, ..Gpu::open(&software).unwrap() };
+    // Each worker runs until it is cut short, so one makes the shortest test.
+    let unbounded = Gpu { workers: 1, pace: Pace { least: 1 << 24, most: 1 << 24 }, ..Gpu::open(&software).unwrap() };
     let error = Puzzle::builtin("star:13").unwrap().search().device(unbounded).count().unwrap_err();
     assert!(error.message().contains("workers did not finish"), "{error}");
 }
