@@ -100,7 +100,7 @@ mod with_an_adapter {
     fn the_cpu_finishes_a_count_that_was_interrupted() {
         let folder = Folder::new();
         let done = folder.shell(
-            r#"loshu count star:13 --device gpu --checkpoint saved --checkpoint-every 0.1 &
+            r#"loshu count star:13 --device gpu --threads 1 --checkpoint saved --checkpoint-every 0.1 &
             while kill -0 $! && ! grep -qs '"solutions":"[1-9]' saved; do sleep 0.1; done
             kill $!; wait $!"#,
         );
