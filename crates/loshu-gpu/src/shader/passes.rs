@@ -1,7 +1,9 @@
 //! The tests that a child is put to. Each says what the pass of its name says in the library's kernel.
 //!
-//! They work on the variables `is_alive`, `candidates`, `free` and `column0` onwards. The order of the forced cells and of the
-//! sieves changes no outcome, so they are sorted by their shape, and more plans get the same text.
+//! They work on the variables `is_alive`, `candidates`, `free` and `column0` onwards.
+//!
+//! The order of the forced cells and of the sieves changes no outcome. They are sorted by their shape, so that more
+//! plans get the same text.
 
 use itertools::Itertools;
 use loshu::front::device::{Blueprint, Check, Claim, Field, Forced, Level, Reach, Sieve};
