@@ -4,8 +4,8 @@
 // takes a step at the deepest level that has a node for every lane. A step adds at most a node a lane to the next level, so
 // no stack ever holds twice as many nodes as there are lanes.
 //
-// The lengths of the stacks are alike in all lanes, but a compiler cannot know that. So whatever decides if a barrier is
-// reached goes through `agreed`.
+// The lengths of the stacks are alike in all lanes, but a compiler cannot know that. So whatever decides if a barrier or a
+// subgroup operation is reached goes through `agreed`, which makes it uniform by the rules of WGSL.
 
 struct Orders {
     handfuls: u32,
@@ -22,16 +22,18 @@ struct Report {
     marks: array<u32>,
 }
 
-@group(0) @binding(0) var<storage, read> orders: Orders;
-@group(0) @binding(1) var<storage, read> roots: array<u32>;
-@group(0) @binding(2) var<storage, read> allowed_words: array<u32>;
-@group(0) @binding(3) var<storage, read> tables: array<u32>;
+@group(0) @binding(0) var<uniform> constants: array<vec4<u32>, CONSTANT_VECTORS>;
+@group(0) @binding(1) var<storage, read> orders: Orders;
+@group(0) @binding(2) var<storage, read> roots: array<u32>;
+@group(0) @binding(3) var<storage, read> allowed_words: array<u32>;
+@group(0) @binding(4) var<storage, read> tables: array<u32>;
 // Each worker's home: the cached stacks while it is not running, its other stacks, and their lengths.
-@group(0) @binding(4) @coherent var<storage, read_write> homes: array<u32>;
-@group(0) @binding(5) var<storage, read_write> counts: array<atomic<u32>>;
-@group(0) @binding(6) var<storage, read_write> report: Report;
+@group(0) @binding(5) @coherent var<storage, read_write> homes: array<u32>;
+@group(0) @binding(6) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read_write> report: Report;
 
-var<workgroup> cache: array<u32, CACHED_WORDS>;
+// An array cannot be empty.
+var<workgroup> cache: array<u32, max(CACHED_WORDS, 1u)>;
 var<workgroup> announced: u32;
 
 // Stands for a level when there is nothing left to do.
@@ -171,7 +173,7 @@ fn main(@builtin(workgroup_id) worker: vec3<u32>, @builtin(subgroup_invocation_i
         return;
     }
     var is_whole = true;
-    let was_busy = (report.marks[worker.x] & 1u) != 0u;
+    let was_busy = agreed(report.marks[worker.x] & 1u) != 0u;
     if was_busy {
         load_lengths();
         is_whole &= load_cache();
