@@ -89,16 +89,17 @@ fn shards_merge_as_powershell_stores_them() {
 fn ctrl_break_saves_the_checkpoint() {
     use std::os::windows::process::CommandExt;
 
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    const CTRL_BREAK_EVENT: u32 = 1;
-    unsafe extern "system" {
-        safe fn GenerateConsoleCtrlEvent(event: u32, group: u32) -> i32;
-    }
+    use windows_sys::Win32::System::Console::{AllocConsole, CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
 
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+    // SAFETY: it takes no argument, and does nothing if the tests have a console already.
+    unsafe { AllocConsole() };
     let folder = Folder::new();
     let child = long_count(&folder).creation_flags(CREATE_NEW_PROCESS_GROUP).spawn().unwrap();
     folder.await_file("saved");
-    assert_ne!(GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()), 0);
+    // SAFETY: it takes no pointer.
+    assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) }, 0);
     let done = child.wait_with_output().unwrap();
     assert!(done.status.code() == Some(130) && String::from_utf8_lossy(&done.stderr).contains("is saved"), "{done:?}");
 }
