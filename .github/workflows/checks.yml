@@ -28,3 +28,16 @@ jobs:
           apt-get install -y -qq python3-venv python3-dev
           rustup component add clippy rustfmt
       - run: .ci/run
+
+  # The other tests need the tools of Debian, or would only repeat what does not depend on the system.
+  systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+      - uses: dtolnay/rust-toolchain@stable
+      - run: cargo test --locked --package loshu-cli --test corpus --test released --test systems --test ctrl_c

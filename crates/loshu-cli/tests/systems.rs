@@ -1,8 +1,6 @@
-//! What differs from one operating system to the next: paths, replacing a file, stopping, and what shells do.
+//! What differs from one operating system to the next: paths, replacing a file, and what shells do.
 
 mod harness;
-
-use std::process::Command;
 
 use harness::{Folder, command};
 
@@ -51,15 +49,11 @@ fn the_device_that_discards_takes_an_answer() {
     assert!(done.status == 0 && done.out.is_empty(), "{done:?}");
 }
 
-/// The checkpoint is written after the output is opened.
-fn long_count(folder: &Folder) -> Command {
-    command(&folder.spelled("count star:17 --checkpoint @saved --time-limit 60 -o @answer"))
-}
-
 #[test]
 fn a_kill_leaves_no_draft() {
     let folder = Folder::new();
-    let mut child = long_count(&folder).spawn().unwrap();
+    // The checkpoint is written after the output is opened.
+    let mut child = command(&folder.spelled("count star:17 --checkpoint @saved -o @answer")).spawn().unwrap();
     folder.await_file("saved");
     child.kill().unwrap();
     child.wait().unwrap();
@@ -80,26 +74,4 @@ fn shards_merge_as_powershell_stores_them() {
         let done = command("merge *.json --format json").current_dir(folder.path("")).output().unwrap();
         assert!(String::from_utf8_lossy(&done.stdout).contains(&STARS_OF_11.to_string()), "{done:?}");
     }
-}
-
-/// Ctrl-C cannot be sent to one program alone, but Ctrl-Break can, and takes the same way.
-#[cfg(windows)]
-#[test]
-#[expect(unsafe_code, reason = "the standard library sends no console event")]
-fn ctrl_break_saves_the_checkpoint() {
-    use std::os::windows::process::CommandExt;
-
-    use windows_sys::Win32::System::Console::{AllocConsole, CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
-
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-
-    // SAFETY: it takes no argument, and does nothing if the tests have a console already.
-    unsafe { AllocConsole() };
-    let folder = Folder::new();
-    let child = long_count(&folder).creation_flags(CREATE_NEW_PROCESS_GROUP).spawn().unwrap();
-    folder.await_file("saved");
-    // SAFETY: it takes no pointer.
-    assert_ne!(unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) }, 0);
-    let done = child.wait_with_output().unwrap();
-    assert!(done.status.code() == Some(130) && String::from_utf8_lossy(&done.stderr).contains("is saved"), "{done:?}");
 }
