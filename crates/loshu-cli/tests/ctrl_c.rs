@@ -4,29 +4,26 @@
 
 mod harness;
 
-use std::os::windows::process::CommandExt;
-
 use windows_sys::Win32::Foundation::{FALSE, TRUE};
 use windows_sys::Win32::System::Console::{
-    AttachConsole, CTRL_C_EVENT, FreeConsole, GenerateConsoleCtrlEvent, SetConsoleCtrlHandler,
+    AllocConsole, CTRL_C_EVENT, FreeConsole, GenerateConsoleCtrlEvent, SetConsoleCtrlHandler,
 };
-
-/// Gives a program a console of its own, which nobody sees.
-const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 #[test]
 #[expect(unsafe_code, reason = "the standard library has no consoles")]
 fn ctrl_c_saves_the_checkpoint() {
-    let folder = harness::Folder::new();
-    let mut count = harness::command(&folder.spelled("count star:15 --checkpoint @saved --time-limit 60"));
-    // SAFETY: it takes no pointer. It keeps the command from inheriting a habit of ignoring Ctrl-C.
-    unsafe { SetConsoleCtrlHandler(None, FALSE) };
-    let child = count.creation_flags(CREATE_NO_WINDOW).spawn().unwrap();
-    folder.await_file("saved");
+    // A console of its own spares Cargo. The command would inherit a habit of ignoring Ctrl-C, so that comes later.
     // SAFETY: none of these takes a pointer.
     unsafe {
         FreeConsole();
-        assert_ne!(AttachConsole(child.id()), FALSE);
+        assert_ne!(AllocConsole(), FALSE);
+        SetConsoleCtrlHandler(None, FALSE);
+    }
+    let folder = harness::Folder::new();
+    let child = harness::command(&folder.spelled("count star:15 --checkpoint @saved --time-limit 60")).spawn().unwrap();
+    folder.await_file("saved");
+    // SAFETY: neither takes a pointer.
+    unsafe {
         SetConsoleCtrlHandler(None, TRUE);
         assert_ne!(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0), FALSE);
     }
