@@ -1,4 +1,4 @@
-"""The tables about conditions beyond equal sums, and about the selector on questions that are not plain counts."""
+"""Counts under conditions beyond equal sums, and the selector on questions that are not plain counts."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from pathlib import Path
 import product
 from figures import prism
 from ortools.sat.python import cp_model
-
-Row = list[str]
+from tables import SUMMARY, Row, Timing, measured, summary
 
 CORPUS = "crates/loshu-cli/tests/corpus"
 PETERSEN = prism(5, 2)
 CIRCLE = 20
-# CP-SAT is stopped at this many times loshu's time.
+# CP-SAT is stopped at this many times loshu's time, but not before so many seconds.
 PATIENCE = 120
+LEAST_LIMIT = 10
 
 
 def prime_circle(model: cp_model.CpModel) -> int:
@@ -75,29 +75,38 @@ def least_run(arguments: str, seconds: float = 60) -> product.Run:
     return min(runs, key=lambda run: run.cpu)
 
 
+def beside_c(name: str, puzzle: str, source: str) -> Timing:
+    ours = least_run(f"count {puzzle}")
+    said, plain = product.run_c(Path(__file__).with_name("c") / source)
+    if int(said) != int(ours.json()["counts"]["none"]):
+        sys.exit(f"{name}: loshu gave {ours.out}, C {said}")
+    return Timing(name, ours.cpu, plain / ours.cpu)
+
+
+def beside_cp_sat(name: str, puzzle: str, model: Callable[[cp_model.CpModel], int]) -> Timing:
+    ours = least_run(f"count {puzzle}")
+    found, solver = cp_sat(model, max(LEAST_LIMIT, PATIENCE * ours.cpu))
+    if found not in (None, int(ours.json()["counts"]["none"])):
+        sys.exit(f"{name}: loshu gave {ours.out}, CP-SAT {found}")
+    return Timing(name, ours.cpu, solver / ours.cpu, is_bound=found is None)
+
+
 def conditions() -> Iterator[Row]:
-    yield ["count", "solutions", "loshu", "plain C", "ratio", "CP-SAT", "ratio"]
+    yield SUMMARY
     with tempfile.TemporaryDirectory() as folder:
         graph = Path(folder, "petersen.toml")
         graph.write_text(f"lines = {[f'v{a} v{b}' for a, b in PETERSEN]}")
-        for name, arguments, source, model in [
-            ("`circle:20 --totals primes`", f"circle:{CIRCLE} --totals primes", "prime_circle.c", prime_circle),
-            (
-                "graceful Petersen graphs",
-                f"{graph} --values 0..15 --operation difference --sum distinct",
-                "graceful_petersen.c",
-                graceful_petersen,
-            ),
-        ]:
-            ours = least_run(f"count {arguments}")
-            solutions = int(ours.json()["counts"]["none"])
-            said, plain = product.run_c(Path(__file__).with_name("c") / source)
-            found, solver = cp_sat(model, max(10, PATIENCE * ours.cpu))
-            if int(said) != solutions or found not in (None, solutions):
-                sys.exit(f"{name}: loshu gave {solutions}, C {said} and CP-SAT {found}")
-            over = "> " * (found is None)
-            times = [f"{ours.cpu:.3f} s", f"{plain:.3f} s", f"{plain / ours.cpu:.1f}×"]
-            yield [name, f"{solutions:,}", *times, f"{over}{solver:.1f} s", f"{over}{solver / ours.cpu:,.0f}×"]
+        circle = f"circle-{CIRCLE}", f"circle:{CIRCLE} --totals primes"
+        petersen = "petersen-graceful", f"{graph} --values 0..15 --operation difference --sum distinct"
+        square = "square-4-primes", "square:4 --values 'primes to 127'"
+        by_c = [
+            beside_c(*circle, "prime_circle.c"),
+            beside_c(*petersen, "graceful_petersen.c"),
+            beside_c(*square, "prime_square.c"),
+        ]
+        by_solver = [beside_cp_sat(*circle, prime_circle), beside_cp_sat(*petersen, graceful_petersen)]
+    yield summary("primes and differences", "C in `bench/c`", measured(by_c))
+    yield summary("primes and differences", "CP-SAT", measured(by_solver))
 
 
 QUESTIONS = [

@@ -1,23 +1,19 @@
-"""The tables about counting: beside specialised C, beside general solvers, engine by engine, technique by technique."""
+"""Counting by search: beside specialised C and general solvers, on a GPU, and engine by engine."""
 
 from __future__ import annotations
 
-import functools
 import math
 import os
-import statistics
 import sys
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
+from dataclasses import replace
 
 import peers
 import product
 import specialised
 from figures import Figure, irregular, labelling, path, polygon, prism, square, star, wheel
-
-Row = list[str]
+from tables import SUMMARY, Row, Timing, measured, summary
 
 RACE = [
     star(11),
@@ -31,6 +27,12 @@ RACE = [
 ]
 SMALL = [star(8), square(4)]
 LARGE = [polygon(13, 3), square(5)]
+
+# A general solver is stopped at this many times loshu's time, but not before so many seconds.
+PATIENCE = 320
+LEAST_LIMIT = 12
+# In seconds, for the count with repeats.
+DIGITS_LIMIT = 20
 
 
 def count(figure: Figure, *flags: str, seconds: float = 120) -> tuple[int, float, str] | None:
@@ -52,44 +54,45 @@ def checked(figure: Figure, *others: int | None) -> tuple[int, float, str]:
     return ours
 
 
-def beside_c(figures: list[Figure]) -> Iterator[Row]:
-    yield ["figure", "solutions", "engine", "loshu", "specialised C", "ratio"]
-    ratios = []
-    for figure in figures:
-        theirs, baseline = specialised.count(figure, 1200)
-        solutions, cpu, engine = checked(figure, theirs)
-        ratios.append(baseline / cpu)
-        yield [figure.name, f"{solutions:,}", engine, f"{cpu:.3f} s", f"{baseline:.3f} s", f"{ratios[-1]:.1f}×"]
-    if figures is RACE:
-        yield ["geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.1f}×"]
+def beside_c(figure: Figure) -> Timing:
+    theirs, baseline = specialised.count(figure, 1200)
+    cpu = checked(figure, theirs)[1]
+    return Timing(figure.name, cpu, baseline / cpu)
 
 
-race = functools.partial(beside_c, RACE)
-extremes = functools.partial(beside_c, SMALL + LARGE)
+def race() -> Iterator[Row]:
+    yield SUMMARY
+    yield summary("the race", "generated C", measured(map(beside_c, RACE)))
 
 
-def beside_solvers(figures: list[Figure]) -> Iterator[Row]:
-    yield ["figure", "loshu", "CP-SAT", "Gecode", "ratio to the faster", "at its pace"]
-    for figure in figures:
-        solutions, cpu, _ = checked(figure)
-        limit = max(12, 320 * cpu)
-        with ProcessPoolExecutor(2) as both:
-            runs = [both.submit(peer, figure, limit) for peer in (peers.cp_sat, peers.gecode)]
-        results = [run.result() for run in runs]
-        checked(figure, *(result.solutions for result in results if result.is_complete))
-        times = [
-            f"{seconds:.1f} s" if is_complete else f"{found / solutions:.2%} in {seconds:.0f} s"
-            for found, is_complete, seconds in results
-        ]
-        fastest = min(results, key=lambda result: result.seconds)
-        ratio = f"{'> ' * (not fastest.is_complete)}{fastest.seconds / cpu:,.0f}×"
-        pace = max(result.pace for result in results)
-        projected = f"{solutions / pace / cpu:,.0f}×" if pace and not fastest.is_complete else "–"
-        yield [figure.name, f"{cpu:.3f} s", *times, ratio, projected]
+def extremes() -> Iterator[Row]:
+    yield SUMMARY
+    yield summary("small figures", "generated C", measured(map(beside_c, SMALL)))
+    yield summary("large figures", "generated C", measured(map(beside_c, LARGE)))
 
 
-solvers = functools.partial(beside_solvers, SMALL + RACE + LARGE[:-1])
-longest = functools.partial(beside_solvers, LARGE[-1:])
+def beside_solvers(figure: Figure) -> Timing:
+    """Beside the faster of CP-SAT and Gecode."""
+    cpu = checked(figure)[1]
+    with ProcessPoolExecutor(2) as both:
+        runs = [both.submit(peer, figure, max(LEAST_LIMIT, PATIENCE * cpu)) for peer in (peers.cp_sat, peers.gecode)]
+    results = [run.result() for run in runs]
+    checked(figure, *(result.solutions for result in results if result.is_complete))
+    fastest = min(results, key=lambda result: result.seconds)
+    return Timing(figure.name, cpu, fastest.seconds / cpu, is_bound=not fastest.is_complete)
+
+
+def with_repeats() -> Timing:
+    peer = peers.cp_sat(replace(square(4), values=list(range(10))), DIGITS_LIMIT, repeats=True)
+    cpu = product.unread("count crates/loshu-cli/tests/corpus/posted/square-digits-repeats.toml")
+    return Timing("square-4", cpu, peer.seconds / cpu, is_bound=not peer.is_complete)
+
+
+def solvers() -> Iterator[Row]:
+    yield SUMMARY
+    yield summary("the race", "CP-SAT, Gecode", measured(map(beside_solvers, RACE)))
+    yield summary("small figures", "CP-SAT, Gecode", measured(map(beside_solvers, SMALL)))
+    yield summary("digits, with repeats", "CP-SAT", measured([with_repeats()]))
 
 
 def engines() -> Iterator[Row]:
@@ -125,40 +128,18 @@ def techniques() -> Iterator[Row]:
         yield [technique, *(f"{ratio:.1f}×" for ratio in row)]
 
 
+def on_device(figure: Figure) -> Timing:
+    done = product.run(
+        "count", "-", "--device", "gpu", "--format", "json", stdin=figure.disguised().toml(), seconds=600
+    )
+    assert done.status == 0 and "stays on the CPU" not in done.err, done
+    cpu = checked(figure, done.json()["counts"]["none"])[1]
+    return Timing(figure.name, done.wall, cpu / done.wall)
+
+
 def devices() -> Iterator[Row]:
     """Uses a second build, with the feature `gpu`, and the best adapter."""
+    yield SUMMARY
     with product.built_with("loshu-cli/gpu"):
         adapter = product.run("devices", "--format", "json").json()["devices"][0]["name"]
-        yield ["figure", "solutions on both", "one CPU thread", f"`{adapter}`", "takes"]
-        for figure in RACE:
-            flags = ("--device", "gpu", "--format", "json")
-            done = product.run("count", "-", *flags, stdin=figure.disguised().toml(), seconds=600)
-            assert done.status == 0 and "stays on the CPU" not in done.err, done
-            solutions, cpu, _ = checked(figure, done.json()["counts"]["none"])
-            times = [f"{cpu:.3f} s", f"{done.wall:.1f} s", f"{done.wall / cpu:,.0f} times as long"]
-            yield [figure.name, f"{solutions:,}", *times]
-
-
-def growth() -> Iterator[Row]:
-    yield ["figure", "solutions", "one thread", "two threads, by the clock"]
-    for points in range(9, 14):
-        solutions, cpu, _ = checked(star(points))
-        one, two = (min(product.run("count", f"star:{points}", "--threads", n).wall for _ in range(3)) for n in (1, 2))
-        yield [f"star:{points}", f"{solutions:,}", f"{cpu:.3f} s", f"{one / two:.2f}× as fast"]
-
-
-def reading() -> Iterator[Row]:
-    yield ["input", "size", "time", "ten times the size"]
-    samples = {
-        "a.toml": lambda n: polygon(n, 3).toml(),
-        "a.txt": lambda n: "".join(f"a{i} + b{i} + a{i + 1} = 9\n" for i in range(n)),
-        "a.csv": lambda n: (",".join("_" * round((2 * n) ** 0.5)) + "\n") * round((2 * n) ** 0.5),
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        for name, sample in samples.items():
-            runs = []
-            for size in (1_900, 19_000):
-                Path(folder, name).write_text(sample(size))
-                runs.append(product.run("show", Path(folder, name), "--format", "json"))
-            assert all(run.status == 0 for run in runs), name
-            yield [name[2:], "3,800 cells", f"{runs[0].cpu:.3f} s", f"{runs[1].cpu:.3f} s"]
+        yield summary(f"the race on `{adapter}`", "one CPU thread", measured(map(on_device, RACE)))

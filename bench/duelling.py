@@ -1,12 +1,11 @@
 """Times `loshu solve` beside CP-SAT on pencil puzzles and families of the public constraint benchmarks.
 
-For other sizes and seeds: `duel([kakuro(20, seed=7), partition(100)], limit=5)`.
+For other sizes and seeds: `beside_cp_sat(kakuro(20, seed=7), limit=5)`.
 """
 
 from __future__ import annotations
 
-import statistics
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,6 +13,7 @@ import asking
 import pencil
 from asking import Cells, File, Filling
 from ortools.sat.python import cp_model
+from tables import SUMMARY, Row, Timing, measured, summary
 
 LIMIT = 10.0
 
@@ -122,22 +122,19 @@ def usual_problems() -> Iterator[Problem]:
     yield from map(all_interval, (65, 100))
 
 
-def duel(problems: Iterable[Problem] | None = None, limit: float = LIMIT) -> Iterator[list[str]]:
+def beside_cp_sat(problem: Problem, limit: float = LIMIT) -> Timing:
     """A miss counts as the limit."""
-    yield ["problem", "asks", "loshu", "CP-SAT", "ratio"]
-    ratios = []
-    shown = lambda answer: f"{answer.cpu:.3f} s" if answer else "–"
-    for problem in problems or usual_problems():
-        flags = ["--limit", str(problem.wanted)] if problem.wanted > 1 else []
-        own = asking.loshu(problem.name, problem.file, flags, limit)
-        peer = asking.cp_sat(problem.better_build or problem.build, problem.wanted, limit)
-        if own and not all(map(problem.accepts, own.solutions)):
-            raise SystemExit(f"{problem.name}: WRONG ANSWER")
-        if own and peer and len(own.solutions) != len(peer.solutions):
-            raise SystemExit(f"{problem.name}: loshu has {len(own.solutions)} solutions, CP-SAT {len(peer.solutions)}")
-        ratios.append(asking.seconds(peer, limit) / asking.seconds(own, limit))
-        sign = "> " if own and not peer else "< " if peer and not own else ""
-        asks = f"`{' '.join(flags)}`" if flags else "one"
-        yield [problem.name, asks, shown(own), shown(peer), f"{sign}{ratios[-1]:,.2f}×"]
-    yield ["geometric mean", "", "", "", f"{statistics.geometric_mean(ratios):,.2f}×"]
-    yield ["least", "", "", "", f"{min(ratios):,.2f}×"]
+    flags = ["--limit", str(problem.wanted)] if problem.wanted > 1 else []
+    own = asking.loshu(problem.name, problem.file, flags, limit)
+    peer = asking.cp_sat(problem.better_build or problem.build, problem.wanted, limit)
+    if own and not all(map(problem.accepts, own.solutions)):
+        raise SystemExit(f"{problem.name}: WRONG ANSWER")
+    if own and peer and len(own.solutions) != len(peer.solutions):
+        raise SystemExit(f"{problem.name}: loshu has {len(own.solutions)} solutions, CP-SAT {len(peer.solutions)}")
+    ratio = asking.seconds(peer, limit) / asking.seconds(own, limit)
+    return Timing(problem.name, own.cpu if own else limit, ratio, is_bound=own is not None and peer is None)
+
+
+def duel() -> Iterator[Row]:
+    yield SUMMARY
+    yield summary("pencil puzzles and public benchmarks", "CP-SAT", measured(map(beside_cp_sat, usual_problems())))

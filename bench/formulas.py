@@ -1,4 +1,4 @@
-"""The tables about formulas: with repeats beside Normaliz, and with different values, which no peer takes."""
+"""Formulas: with repeats beside Normaliz, and with different values, which no peer takes."""
 
 from __future__ import annotations
 
@@ -7,18 +7,19 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import product
 from figures import Figure
+from tables import SUMMARY, Row, Timing, measured, summary
 
-Row = list[str]
 # A numerator, and the d of each factor 1 - x^d below it.
 Fraction = tuple[list[int], list[int]]
 
-WITH_REPEATS = ["hexagram", "square:4", "star:9", "square:5:semi", "square:5"]
-LARGER = ["hexagram", "triangle:5", "cube:3", "square:4"]
+SMALL_WITH_REPEATS = ["hexagram", "square:4", "star:9"]
+LARGE_WITH_REPEATS = ["square:5:semi", "square:5"]
+LARGER = ["hexagram", "triangle:5", "cube:3"]
 FEW_CELLS = 9
 KINDS = ["", "semi", "pandiagonal", "associative"]
 
@@ -53,18 +54,21 @@ def formula(puzzle: str, *flags: str, stdin: str = "") -> product.Run:
     )
 
 
+def with_repeats(name: str) -> Timing:
+    figure = builtin(name)
+    (numerator, denominator), baseline = by_normaliz(figure)
+    done = formula("-", "--values", "0..", "--repeats", stdin=figure.toml())
+    ours = done.json()["formula"]
+    crosswise = times_factors(list(map(int, ours["numerator"])), denominator)
+    if crosswise != times_factors(numerator, ours["denominator"]):
+        sys.exit(f"{name}: loshu gave {ours}, Normaliz {numerator} over {denominator}")
+    return Timing(f"`{name}`", done.cpu, baseline / done.cpu)
+
+
 def beside_normaliz() -> Iterator[Row]:
-    yield ["figure", "degree", "period", "loshu", "Normaliz", "ratio"]
-    for name in WITH_REPEATS:
-        figure = builtin(name)
-        (numerator, denominator), baseline = by_normaliz(figure)
-        done = formula("-", "--values", "0..", "--repeats", stdin=figure.toml())
-        ours = done.json()["formula"]
-        crosswise = times_factors(list(map(int, ours["numerator"])), denominator)
-        if crosswise != times_factors(numerator, ours["denominator"]):
-            sys.exit(f"{name}: loshu gave {ours}, Normaliz {numerator} over {denominator}")
-        times = [f"{done.cpu:.3f} s", f"{baseline:.3f} s", f"{baseline / done.cpu:.1f}×"]
-        yield [f"`{name}`", str(ours["degree"]), f"{ours['period']:,}", *times]
+    yield SUMMARY
+    yield summary("small figures, with repeats", "Normaliz", measured(map(with_repeats, SMALL_WITH_REPEATS)))
+    yield summary("5×5 squares, with repeats", "Normaliz", measured(map(with_repeats, LARGE_WITH_REPEATS)))
 
 
 def small_builtins() -> Iterator[str]:
@@ -81,16 +85,18 @@ def small_builtins() -> Iterator[str]:
             yield name
 
 
+def on_different_values(names: Iterable[str]) -> Iterator[Timing]:
+    """Passes over the figures that have no formula."""
+    for name in names:
+        done = formula(name, "--values", "1..")
+        if done.status == 0:
+            yield Timing(f"`{name}`", done.cpu)
+        elif "no formula" not in done.err:
+            sys.exit(f"no answer for {name}")
+
+
 def with_different_values() -> Iterator[Row]:
-    yield ["figure", "degree", "period", "terms of the numerator", "loshu"]
-    small = {name: formula(name, "--values", "1..") for name in small_builtins()}
-    if failed := [name for name, done in small.items() if done.status != 0 and "no formula" not in done.err]:
-        sys.exit(f"no answer for {failed}")
-    answered = {name: done for name, done in small.items() if done.status == 0}
-    slowest = max(answered, key=lambda name: answered[name].cpu)
-    runs = [(f"`{slowest}`, the slowest of {len(answered)} with up to {FEW_CELLS} cells", answered[slowest])]
-    for name, done in runs + [(f"`{name}`", formula(name, "--values", "1..")) for name in LARGER]:
-        ours = done.json()["formula"]
-        period = format(int(ours["period"]), "," if int(ours["period"]) < 10**15 else ".1e")
-        terms = sum(coefficient != 0 for coefficient in ours["numerator"])
-        yield [name, str(ours["degree"]), period, f"{terms:,}", f"{done.cpu:.2f} s"]
+    yield SUMMARY
+    yield summary(f"up to {FEW_CELLS} cells, all different", "–", measured(on_different_values(small_builtins())))
+    yield summary("the hexagram and larger, all different", "–", measured(on_different_values(LARGER)))
+    yield summary("the 4×4 square, all different", "–", measured(on_different_values(["square:4"])))

@@ -1,4 +1,4 @@
-"""The tables about sweeps of whole families of graphs, which nauty generates."""
+"""Sweeps of whole families of graphs, which nauty generates."""
 
 from __future__ import annotations
 
@@ -11,13 +11,12 @@ from pathlib import Path
 
 import product
 from ortools.sat.python import cp_model
+from tables import Row, rounded, times
 
-Row = list[str]
-
+HEADER = ["labelling", "family", "graphs", "undecided", "time a graph", "peer", "ratio"]
 GRACEFUL = ["sweep", "--labelling", "graceful", "--only", "none", "--threads", "1"]
 # The number of vertices at which each takes about a second, and the largest family last.
 LABELLINGS = [
-    ("graceful", 8),
     ("super-edge-magic", 8),
     ("edge-magic", 7),
     ("vertex-magic", 7),
@@ -70,8 +69,13 @@ def by_cp_sat(graphs: str, is_harmonious: bool = False) -> tuple[str, float]:
     return without, time.process_time() - start
 
 
-def sweeps() -> Iterator[Row]:
-    yield ["family", "graphs", "not graceful", "loshu", "peer", "its time", "ratio"]
+def row(labelling: str, name: str, graphs: int, undecided: int, seconds: float) -> Row:
+    """All but the peer's part."""
+    return [labelling, name, f"{graphs:,}", str(undecided), f"{rounded(seconds / graphs * 1e6)} µs"]
+
+
+def graceful() -> Iterator[Row]:
+    yield HEADER
     by_c = lambda graphs: product.run_c(Path(__file__).with_name("c") / "graceful.c", graphs)
     for name, pipe, peer, run_peer in [
         ("connected, 8 vertices", "nauty-geng -cq 8", "C", by_c),
@@ -83,12 +87,11 @@ def sweeps() -> Iterator[Row]:
         said, seconds = run_peer(graphs)
         if ours.status != 0 or said != ours.out:
             sys.exit(f"{name}: loshu and {peer} disagree")
-        sizes = [f"{len(rows.split()):,}" for rows in (graphs, said)]
-        yield [name, *sizes, f"{ours.cpu:.3f} s", peer, f"{seconds:.3f} s", f"{seconds / ours.cpu:,.1f}×"]
+        yield [*row("graceful", name, len(graphs.split()), 0, ours.cpu), peer, times(seconds / ours.cpu)]
 
 
 def own_labellings() -> Iterator[Row]:
-    yield ["`--values`", "`--rule`", "none", "loshu", "CP-SAT", "ratio"]
+    yield HEADER
     graphs = family("nauty-geng -cq 7")
     for values, label, is_harmonious in [("0..m", "abs(a - b)", False), ("0..m-1", "(a + b) mod m", True)]:
         rule = f"different({label} for a, b in neighbours)"
@@ -97,18 +100,18 @@ def own_labellings() -> Iterator[Row]:
         ours, (said, seconds) = min(runs, key=lambda run: run.cpu), by_cp_sat(graphs, is_harmonious)
         if ours.status != 0 or said != ours.out:
             sys.exit(f"{rule}: loshu and CP-SAT disagree")
-        times = [f"{ours.cpu:.2f} s", f"{seconds:.1f} s", f"{seconds / ours.cpu:,.0f}×"]
-        yield [f"`{values}`", f"`{rule}`", str(len(said.split())), *times]
+        labelling = f"{'harmonious' if is_harmonious else 'graceful'}, as a `--rule`"
+        own = row(labelling, "connected, 7 vertices", len(graphs.split()), 0, ours.cpu)
+        yield [*own, "CP-SAT", times(seconds / ours.cpu)]
 
 
 def labellings() -> Iterator[Row]:
-    yield ["labelling", "family", "graphs", "none", "undecided", "time a graph", "memory"]
+    """GNU time leaves out what `geng` takes."""
+    yield HEADER
     for labelling, order in LABELLINGS:
         sweep = " ".join(product.command("sweep", "--labelling", labelling, "--only", "none", "--each-limit", "1"))
-        pipe = f"nauty-geng -cq {order} | /usr/bin/time -q -f '%U %S %M' {sweep}"
+        pipe = f"nauty-geng -cq {order} | /usr/bin/time -q -f '%U %S' {sweep}"
         *_, tally, cost = subprocess.run(pipe, shell=True, capture_output=True, text=True).stderr.splitlines()
-        graphs, _, none, undecided = tally.split()[::2]
-        user, system, kibibytes = map(float, cost.split())
-        each = (user + system) / int(graphs.replace(",", ""))
-        measured = [f"{each * 1e6:,.0f} µs", f"{kibibytes / 1024:.0f} MiB"]
-        yield [labelling, f"connected, {order} vertices", graphs, none, undecided, *measured]
+        graphs, _, _, undecided = map(int, tally.replace(",", "").split()[::2])
+        seconds = sum(map(float, cost.split()))
+        yield [*row(labelling, f"connected, {order} vertices", graphs, undecided, seconds), "–", "–"]

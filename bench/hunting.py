@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import algebra
+import peers
 import product
-from figures import Figure, complete, cube, labelling, prism, square, star
+from figures import Figure, complete, cube, hexagon, labelling, prism, square, star
 from ortools.sat.python import cp_model
 from quarry import Task, circle, cycle, graceful, on, primes, times_edge, tree
+from tables import SUMMARY, Row, Timing, measured, summary
 
 LIMIT = 10.0
+LARGE_LIMIT = 20.0  # for CP-SAT on the large figures
 FLOOR = 0.01  # starting a process costs about this much, so shorter times count as this
 
 
@@ -141,48 +144,60 @@ TASKS = [
 ]
 
 
-def hunt() -> Iterator[list[str]]:
+def beside_cp_sat(task: Task) -> Timing:
     """A miss counts as the limit."""
-    yield ["task", "asks", "loshu", "CP-SAT", "ratio"]
-    ratios = []
-    shown = lambda seconds: "–" if seconds is None else f"{seconds:.3f} s"
     with tempfile.TemporaryDirectory() as folder:
-        for task in TASKS:
-            own, peer = loshu(task, Path(folder)), cp_sat(task)
-            ratios.append(max(peer or LIMIT, FLOOR) / max(own or LIMIT, FLOOR))
-            asks = f"least `{task.minimize}`" if task.minimize else "one" if task.answer else "none"
-            yield [task.name, asks, shown(own), shown(peer), f"{'> ' * (peer is None)}{ratios[-1]:,.1f}×"]
-    yield ["geometric mean", "", "", "", f"{statistics.geometric_mean(ratios):.0f}×"]
+        own, peer = loshu(task, Path(folder)) or LIMIT, cp_sat(task)
+    return Timing(task.name, own, max(peer or LIMIT, FLOOR) / max(own, FLOOR), is_bound=peer is None)
 
 
-FAMILIES = {
-    "cubes of order 4 to 10": [f"cube:{n}" for n in range(4, 11)],
-    **{
-        f"{kind} squares of order 3 to 32": [f"square:{n}:{kind}" for n in range(3, 33)]
-        for kind in ("pandiagonal", "associative", "bordered")
-    },
-    "most-perfect squares of order 4 to 32": [f"square:{n}:most-perfect" for n in range(4, 33, 2)],
-    "Franklin squares of order 8 and 16": ["square:8:franklin", "square:16:franklin"],
-    "bimagic squares of order 8 and 9": ["square:8:bimagic", "square:9:bimagic"],
-    "zero-sum hexagons of order 8 to 10": [
-        f"hexagon:{n} --values=-{3 * n * (n - 1) // 2}..{3 * n * (n - 1) // 2}" for n in (8, 9, 10)
-    ],
-    "pandiagonal squares of primes, of order 4 to 6": [f"square:{n}:pandiagonal --values=primes" for n in (4, 5, 6)],
-    "stars of 5 to 60 points, and every 40th to 500": [f"star:{n}" for n in [*range(5, 61), *range(100, 501, 40)]],
-}
+def hunt() -> Iterator[Row]:
+    yield SUMMARY
+    one = measured(beside_cp_sat(task) for task in TASKS if task.answer and not task.minimize)
+    none = measured(beside_cp_sat(task) for task in TASKS if not task.answer)
+    best = measured(beside_cp_sat(task) for task in TASKS if task.minimize)
+    yield summary("find one", "CP-SAT", one)
+    yield summary("prove that there is none", "CP-SAT", none)
+    yield summary("reach the best", "CP-SAT", best)
+    yield summary("those three together", "CP-SAT", one + none + best)
 
 
-def needles() -> Iterator[list[str]]:
-    yield ["built-in figures", "solved", "proved impossible", "undecided in 10 s", "slowest"]
-    for family, names in FAMILIES.items():
-        runs = {name: product.run("solve", *name.split(), "--threads", 1, "--time-limit", LIMIT) for name in names}
-        statuses = [run.status for run in runs.values()]
-        undecided = ", ".join(f"`{name}`" for name, run in runs.items() if run.status not in (0, 1, 2)) or "0"
-        slowest = max(runs, key=lambda name: runs[name].cpu)
-        yield [
-            family,
-            str(statuses.count(0)),
-            str(statuses.count(1)),
-            undecided,
-            f"`{slowest}`, {runs[slowest].cpu:.2f} s",
-        ]
+def large_figures() -> Iterator[tuple[str, Figure]]:
+    """Each as loshu's arguments, and as it is for CP-SAT."""
+    given = {f"r{10 * i + 1}c{(37 * i) % 200 + 1}": 1999 * i + 7 for i in range(20)}
+    flag = ",".join(f"{cell}={value}" for cell, value in given.items())
+    yield f"square:200 --given {flag}", replace(square(200), given=given, sum=4_000_100)
+    for order, low, high in [(5, 6, 66), (6, 21, 111), (7, 2, 128)]:
+        values = list(range(low, high + 1))
+        figure = replace(hexagon(order), values=values, sum=sum(values) // (2 * order - 1))
+        yield f"hexagon:{order} --values {low}..{high}", figure
+
+
+def large() -> Iterator[Row]:
+    yield SUMMARY
+    timings = []
+    for arguments, figure in large_figures():
+        own, peer = product.unread(f"solve {arguments}"), peers.cp_sat(figure, LARGE_LIMIT, first=True)
+        timings.append(Timing(figure.name, own, peer.seconds / own, is_bound=not peer.is_complete))
+    yield summary("a huge square with 20 givens; hexagons", "CP-SAT", measured(timings))
+
+
+# Their solutions are too rare for a plain search.
+NEEDLES = [
+    *(f"cube:{n}" for n in range(4, 11)),
+    *(f"square:{n}:{kind}" for kind in ("pandiagonal", "associative") for n in range(3, 33)),
+    *(f"square:{n}:bordered" for n in range(5, 33)),
+    *(f"square:{n}:most-perfect" for n in range(4, 33, 4)),
+    *("square:8:franklin", "square:16:franklin", "square:8:bimagic", "square:9:bimagic"),
+    *(f"hexagon:{n} --values=-{3 * n * (n - 1) // 2}..{3 * n * (n - 1) // 2}" for n in (8, 9, 10)),
+    *(f"square:{n}:pandiagonal --values=primes" for n in (4, 5, 6)),
+    *(f"star:{n}" for n in [*range(5, 61), *range(100, 501, 40)]),
+]
+
+
+def needles() -> Iterator[Row]:
+    yield SUMMARY
+    runs = {name: product.run("solve", *name.split(), "--threads", 1, "--time-limit", LIMIT) for name in NEEDLES}
+    undecided = sum(run.status not in (0, 1) for run in runs.values())
+    timings = measured(Timing(f"`{name.split()[0]}`", run.cpu) for name, run in runs.items())
+    yield summary(f"needles, {undecided} of them undecided", "–", timings)

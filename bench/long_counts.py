@@ -12,8 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import product
-
-Row = list[str]
+from tables import COSTS, Row
 
 SEEDS = 20
 STAR_13 = 2_434_692  # up to reflection: OEIS A200720
@@ -36,14 +35,14 @@ def instructions(*arguments: object) -> int:
 
 
 def checkpoints() -> Iterator[Row]:
-    yield ["figure", "plain", "with a checkpoint", "cost"]
+    yield COSTS
     with tempfile.TemporaryDirectory() as folder:
         plain = instructions("star:13")
         saving = instructions("star:13", "--checkpoint", Path(folder, "saved"), "--checkpoint-every", 1)
         assert (
             product.run("merge", Path(folder, "saved"), "--format", "json").json()["counts"]["reflections"] == STAR_13
         )
-    yield ["`star:13`", f"{plain / 1e6:,.0f} million", f"{saving / 1e6:,.0f} million", f"{saving / plain - 1:+.1%}"]
+    yield ["a checkpoint every second, in instructions", "`star:13`", f"{saving / plain:.2f}×"]
 
 
 def unstarted(shard: str) -> str:
@@ -58,7 +57,7 @@ def unstarted(shard: str) -> str:
 
 def shards() -> Iterator[Row]:
     """Each shard starts from a checkpoint that holds its plan, less a run that stops once it has read that."""
-    yield ["figure", "whole", "64 shards", "shards ÷ whole", "slowest ÷ mean"]
+    yield COSTS
     with tempfile.TemporaryDirectory() as folder:
 
         def work(position: str) -> int:
@@ -71,8 +70,8 @@ def shards() -> Iterator[Row]:
         whole, each = work("1/1"), [work(f"{index}/64") for index in range(1, 65)]
         merged = product.run("merge", *Path(folder).glob("*-64"), "--format", "json")
         assert merged.json()["counts"]["reflections"] == STAR_13
-    totals = [f"{total / 1e6:,.0f} million" for total in (whole, sum(each))]
-    yield ["`star:13`", *totals, f"{sum(each) / whole:.2f}", f"{max(each) / statistics.mean(each):.2f}"]
+    yield ["64 shards in all, in instructions", "`star:13`", f"{sum(each) / whole:.2f}×"]
+    yield ["the slowest of them, beside their mean", "`star:13`", f"{max(each) / statistics.mean(each):.2f}×"]
 
 
 def estimates() -> Iterator[Row]:

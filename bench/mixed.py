@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import shlex
-import statistics
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +12,7 @@ import asking
 import term_model
 from asking import Answer
 from mixtures import Mixture, mixture
+from tables import SUMMARY, Row, Timing, measured, summary
 
 PEER_LIMIT = 1.0  # loshu has no more than this where CP-SAT gave no answer
 LIMIT = 5.0
@@ -21,7 +21,6 @@ LIMIT = 5.0
 @dataclass
 class Outcome:
     seed: int
-    question: str
     own: Answer | None
     peer: Answer | None
 
@@ -51,30 +50,18 @@ def outcome(seed: int, limit: float) -> Outcome:
     own = asking.loshu(f"seed {seed}", puzzle.file, puzzle.flags, limit if peer else min(limit, PEER_LIMIT))
     if own and (wrong := fault(puzzle, own, peer)):
         raise SystemExit(f"seed {seed} {shlex.join(puzzle.flags)}: {wrong}\n{json.dumps(puzzle.file)}")
-    return Outcome(seed, puzzle.question, own, peer)
+    return Outcome(seed, own, peer)
 
 
-def summary(outcomes: list[Outcome], limit: float) -> list[str]:
-    """The ratio is over the puzzles that CP-SAT answers, and a miss of loshu's counts as its limit."""
-    times = {each.seed: each.own.cpu for each in outcomes if each.own}
-    answered = [each for each in outcomes if each.peer]
-    ratios = [asking.seconds(each.peer, PEER_LIMIT) / asking.seconds(each.own, limit) for each in answered]
-    slowest = max(times, key=times.__getitem__, default=None)
-    return [
-        str(len(outcomes)),
-        str(len(times)),
-        str(len(answered)),
-        str(sum(each.own is None for each in answered)),
-        "–" if slowest is None else f"{times[slowest]:.2f} s, seed {slowest}",
-        f"{statistics.geometric_mean(ratios):.2f}×" if ratios else "–",
-    ]
+def timing(each: Outcome, limit: float) -> Timing:
+    """It has a ratio only where CP-SAT answers, and a miss of loshu's then counts as its limit."""
+    ratio = asking.seconds(each.peer, PEER_LIMIT) / asking.seconds(each.own, limit) if each.peer else None
+    return Timing(f"seed {each.seed}", each.own.cpu if each.own else limit, ratio)
 
 
-def mixed(seeds: Iterable[int] = range(300), limit: float = LIMIT) -> Iterator[list[str]]:
-    missed = f"of those, loshu takes over {limit:g} s"
-    yield ["asks", "puzzles", "loshu answers", "CP-SAT answers in 1 s", missed, "loshu's slowest answer", "ratio"]
+def mixed(seeds: Iterable[int] = range(300), limit: float = LIMIT) -> Iterator[Row]:
+    yield SUMMARY
     outcomes = [outcome(seed, limit) for seed in seeds]
-    for question in "one", "--limit 2", "--minimize", "--maximize":
-        asked = [each for each in outcomes if each.question == question]
-        yield [question if question == "one" else f"`{question}`", *summary(asked, limit)]
-    yield ["all", *summary(outcomes, limit)]
+    own, peer = sum(each.own is not None for each in outcomes), sum(each.peer is not None for each in outcomes)
+    tasks = f"random mixtures: of {len(outcomes)}, loshu answers {own} and CP-SAT {peer}"
+    yield summary(tasks, "CP-SAT", measured(timing(each, limit) for each in outcomes if each.own or each.peer))

@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import resource
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -52,6 +53,13 @@ def run(*args: object, stdin: str = "", cwd: Path | None = None, seconds: float 
     except subprocess.TimeoutExpired:
         said = None, "", ""
     return Run(said[0], said[1], said[2], children_cpu() - cpu_before, time.monotonic() - start)
+
+
+def unread(arguments: str) -> float:
+    """The CPU seconds of a command that must succeed, and whose answer is thrown away."""
+    start = children_cpu()
+    subprocess.run(command(*shlex.split(arguments)), stdout=subprocess.DEVNULL, check=True)
+    return children_cpu() - start
 
 
 @contextlib.contextmanager

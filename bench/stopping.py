@@ -1,4 +1,4 @@
-"""The tables about stopping: how late a time limit is obeyed, and how soon input past a limit is refused."""
+"""How late a time limit is obeyed, and how soon input past a limit is refused."""
 
 from __future__ import annotations
 
@@ -12,8 +12,7 @@ import time
 from collections.abc import Iterator
 
 import product
-
-Row = list[str]
+from tables import Row
 
 TIME_LIMITS = [0.05, 0.2, 0.5, 1.0]
 MEMORY_CAP = 2 << 30

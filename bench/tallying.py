@@ -1,10 +1,9 @@
-"""The tables about counting without visiting: beside C++ that merges the states of one family, and in little memory."""
+"""Counting without visiting: beside C++ that merges the states of one family, and in little memory."""
 
 from __future__ import annotations
 
 import json
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,8 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import product
-
-Row = list[str]
+from tables import COSTS, SUMMARY, Row, Timing, measured, summary, times
 
 
 @dataclass
@@ -34,15 +32,19 @@ def chain(cells: int, is_closed: bool) -> list[str]:
 def graceful(kind: str, cells: int) -> Tally:
     lines = chain(cells, kind == "cycle")
     puzzle = {"lines": lines, "values": f"0..{len(lines)}", "operation": "difference", "sum": "distinct"}
-    return Tally(f"graceful {kind} of {cells}", "graceful_chains", [kind, str(cells)], dict(puzzle))
+    return Tally(f"{kind}-{cells}", "graceful_chains", [kind, str(cells)], dict(puzzle))
 
 
 def prime_circle(cells: int) -> Tally:
     puzzle = {"lines": chain(cells, True), "totals": "primes"}
-    return Tally(f"prime circle of {cells}", "prime_circles", [str(cells)], dict(puzzle))
+    return Tally(f"circle-{cells}", "prime_circles", [str(cells)], dict(puzzle))
 
 
-TALLIES = [graceful("path", 36), graceful("path", 41), graceful("cycle", 36), prime_circle(24), prime_circle(26)]
+CHAINS = [graceful("path", 36), graceful("path", 41), graceful("cycle", 36)]
+CIRCLES = [prime_circle(24), prime_circle(26)]
+# Less memory than either of the sweeps in `passes` wants.
+CRAMPED = ["128MiB", "32MiB"]
+SHARDS = 4
 
 
 def by_peer(tally: Tally) -> tuple[int, float]:
@@ -60,27 +62,33 @@ def by_loshu(tally: Tally, *flags: str) -> product.Run:
     return product.run(*arguments, stdin=json.dumps(tally.puzzle), seconds=300)
 
 
+def beside_peer(own: Tally) -> Timing:
+    (expected, baseline), done = by_peer(own), by_loshu(own)
+    if done.status != 0 or int(done.json()["counts"]["none"]) != expected:
+        sys.exit(f"{own.name}: loshu gave {done.out}, the peer {expected}")
+    return Timing(own.name, done.cpu, baseline / done.cpu)
+
+
 def tally() -> Iterator[Row]:
-    yield ["figure", "solutions", "loshu", "C++", "ratio"]
-    ratios = []
-    for own in TALLIES:
-        (expected, baseline), done = by_peer(own), by_loshu(own)
-        if done.status != 0 or int(done.json()["counts"]["none"]) != expected:
-            sys.exit(f"{own.name}: loshu gave {done.out}, the peer {expected}")
-        ratios.append(baseline / done.cpu)
-        yield [own.name, f"{expected:,}", f"{done.cpu:.2f} s", f"{baseline:.2f} s", f"{ratios[-1]:.1f}×"]
-    yield ["geometric mean", "", "", "", f"{statistics.geometric_mean(ratios):.1f}×"]
+    yield SUMMARY
+    yield summary("graceful paths and cycles", "C++", measured(map(beside_peer, CHAINS)))
+    yield summary("circles with prime totals", "C++", measured(map(beside_peer, CIRCLES)))
+
+
+def slowdowns(own: Tally) -> list[float]:
+    """Over the time of the plain count: that in each cramped memory, of all the shards, and of the slowest."""
+    plain, cramped = by_loshu(own), [by_loshu(own, "--memory", size) for size in CRAMPED]
+    parts = [by_loshu(own, "--shard", f"{index + 1}/{SHARDS}") for index in range(SHARDS)]
+    shared = sum(int(part.json()["progress"][0]["solutions"]) for part in parts)
+    if {int(run.json()["counts"]["none"]) for run in [plain, *cramped]} != {shared}:
+        sys.exit(f"{own.name}: the counts differ")
+    seconds = [*(run.cpu for run in cramped), sum(part.cpu for part in parts), max(part.cpu for part in parts)]
+    return [each / plain.cpu for each in seconds]
 
 
 def passes() -> Iterator[Row]:
-    """What less memory and shards cost, as multiples of the time of the plain count."""
-    sizes, shards = ["128MiB", "64MiB", "32MiB"], 4
-    yield ["figure", "plain", *(f"in {size[:-3]} MiB" for size in sizes), f"{shards} shards in all", "the slowest"]
-    for own in [graceful("path", 43), prime_circle(32)]:
-        plain, cramped = by_loshu(own), [by_loshu(own, "--memory", size) for size in sizes]
-        parts = [by_loshu(own, "--shard", f"{index + 1}/{shards}") for index in range(shards)]
-        shared = sum(int(part.json()["progress"][0]["solutions"]) for part in parts)
-        if {int(run.json()["counts"]["none"]) for run in [plain, *cramped]} != {shared}:
-            sys.exit(f"{own.name}: the counts differ")
-        times = [*(run.cpu for run in cramped), sum(part.cpu for part in parts), max(part.cpu for part in parts)]
-        yield [own.name, f"{plain.cpu:.1f} s", *(f"{time / plain.cpu:.1f}×" for time in times)]
+    yield COSTS
+    ways = [*(f"`--memory {size}`" for size in CRAMPED), f"{SHARDS} shards, in all", "the slowest of them"]
+    path, circle = graceful("path", 43), prime_circle(32)
+    for way, on_path, on_circle in zip(ways, slowdowns(path), slowdowns(circle)):
+        yield [way, f"{path.name}; {circle.name}", f"{times(on_path)}; {times(on_circle)}"]

@@ -1,4 +1,4 @@
-"""The table about the web page: its size, and its time beside the command's. Needs `npm ci` in crates/loshu-web."""
+"""The web page's size, and its time beside the command's. Needs `npm ci` in crates/loshu-web."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import product
+from tables import Row
 
 
-def page() -> Iterator[list[str]]:
+def page() -> Iterator[Row]:
     subprocess.run(["cargo", "web"], check=True, stdout=subprocess.DEVNULL)
     size = f"{Path('target/web/loshu.html').stat().st_size / 1e6:.2f} MB"
     yield ["file", "count", "command", "page, first press", "page, later presses"]
