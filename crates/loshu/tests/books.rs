@@ -330,6 +330,20 @@ fn a_slip_in_a_plan_is_shown_at_its_place() {
 }
 
 #[test]
+fn a_plan_that_is_copied_from_a_chat_is_the_same_plan() {
+    let plain = words(&edition(TRIANGLES).unwrap());
+    let (fenced, spaced) = (format!("\n```toml\n{TRIANGLES}```\n"), TRIANGLES.replace(' ', "\u{a0}"));
+    for plan in [&fenced, &spaced, &fenced.replace(' ', "\u{a0}")] {
+        assert_eq!(words(&edition(plan).unwrap()), plain, "{plan}");
+    }
+    let slip = edition(&fenced.replace("easy", "eazy")).unwrap_err();
+    assert_eq!(slip.position().unwrap().0, 5, "{slip}");
+    assert!(edition(&format!("{fenced}number = 3")).is_err());
+    let titled = edition(&format!("title = 'Week\u{a0}3'\n{TRIANGLES}")).unwrap();
+    assert!(titled.sheet().to_svg().contains("Week\u{a0}3"));
+}
+
+#[test]
 fn a_letter_that_the_font_lacks_stops_a_pdf_but_no_svg() {
     let sheet = edition(&format!("title = '魔方陣'\n{TRIANGLES}")).unwrap().sheet();
     assert!(sheet.to_svg().contains("魔方陣") && sheet.to_pdf().unwrap_err().position().is_some());

@@ -4,6 +4,7 @@ mod boxes;
 mod claims;
 mod equations;
 mod export;
+mod fence;
 pub(crate) mod graphs;
 mod grid;
 mod heading;

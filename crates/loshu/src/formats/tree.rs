@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::fence::unfenced;
 use crate::error::{Result, quoted};
 use crate::limits;
 use crate::number::Number;
@@ -31,7 +32,13 @@ pub(crate) enum Kind {
     Other,
 }
 
+/// A text that is no TOML as it stands is read again without what copying adds: a fence, and no-break spaces for
+/// spaces. So a valid one keeps the no-break spaces in its strings.
 pub(crate) fn toml(source: &Text) -> Result<Node> {
+    strict_toml(source).or_else(|_| strict_toml(&source.rewritten(unfenced(source).replace('\u{a0}', " "))))
+}
+
+fn strict_toml(source: &Text) -> Result<Node> {
     let table = DeTable::parse(source).map_err(|error| {
         let place = source.slice(error.span().unwrap_or(0..0));
         let help = match error.message() {

@@ -33,6 +33,11 @@ impl Text {
         Self { span, source: Arc::new(Document { name: name.to_owned(), text, rows_before: row - 1 }), meaning: None }
     }
 
+    /// Other contents for the file that this is the whole of.
+    pub fn rewritten(&self, text: String) -> Self {
+        Self::from_row(&self.source.name, self.source.rows_before + 1, text)
+    }
+
     pub fn slice(&self, range: Range<usize>) -> Self {
         match &self.meaning {
             Some(meaning) if meaning.len() != self.span.len() => self.reading_as(&meaning[range]),

@@ -7,6 +7,7 @@ use super::cursor::closing_bracket;
 use super::links;
 use super::names::{begins_with_sheet_error, words};
 use crate::error::Result;
+use crate::formats::fence::is_fence;
 use crate::limits::{self, MAX_TERMS};
 use crate::puzzle::Text;
 
@@ -17,8 +18,6 @@ const FILLERS: &str = "-=_*~+|:;,`\"─│┼";
 
 /// The rows that hold more than spaces, rules and Markdown's fence.
 pub(super) fn filled(source: &Text) -> impl Iterator<Item = Text> + use<> {
-    let is_fence =
-        |row: &Text| row.trim().strip_prefix("```").is_some_and(|rest| rest.chars().all(char::is_alphabetic));
     let is_filled =
         move |row: &Text| row.contains(|c: char| !c.is_whitespace() && !FILLERS.contains(c)) && !is_fence(row);
     source.clone().rows().filter(is_filled)

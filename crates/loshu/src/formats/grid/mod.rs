@@ -23,6 +23,7 @@ pub(super) use figure::of_summary;
 #[cfg(feature = "xlsx")]
 pub(super) use entry::HELP_FOR_DATE;
 
+use super::fence::is_fence;
 use super::prose::{Figure, Told, is_comment};
 use super::remarks::Remarks;
 use crate::error::{Error, Result};
@@ -150,10 +151,6 @@ pub(super) fn of_key(source: &Text) -> Result<PuzzleBuilder> {
     let mut puzzle = remarks.finish(puzzle, Figure::Totals { height: cells.len(), width }, "")?;
     (puzzle.reading.summary, puzzle.reading.doubts) = (None, Vec::new());
     Ok(puzzle)
-}
-
-fn is_fence(row: &str) -> bool {
-    row.trim_end().strip_prefix("```").is_some_and(|language| language.chars().all(|c| c.is_ascii_lowercase()))
 }
 
 fn without_operators(
