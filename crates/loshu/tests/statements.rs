@@ -1,7 +1,7 @@
 //! A puzzle in words means what its puzzle file means, and what loshu prints reads back.
 
 use itertools::Itertools;
-use loshu::{Answer, Difficulty, FAMILIES, Format, Puzzle, PuzzleBuilder, Style};
+use loshu::{Answer, Difficulty, FAMILIES, Format, Labelling, Puzzle, PuzzleBuilder, Reader, Style};
 
 const EMPTY: &str = "_ _ _\n_ _ _\n_ _ _\n";
 
@@ -289,6 +289,28 @@ fn what_is_shown_and_solved_reads_back() {
                 || bare(&again) == bare(&puzzle),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn rules_that_speak_of_a_graph_read_back_without_it() {
+    for (graph, labelling, keys) in [
+        ("cycle:5", Labelling::Harmonious, ""),
+        ("path:4", Labelling::Prime, ""),
+        ("cycle:4", Labelling::Cordial, ""),
+        ("cycle:5", Labelling::SuperEdgeMagic, ""),
+        ("path:4", Labelling::Vertices, "let = { x = 'max(beside(v1))' }\nrules = ['x < m']"),
+        // Without the graph, `neighbours` would be the cells that stand side by side on a line.
+        ("wheel:4", Labelling::VertexMagic, "rules = ['all(a + b > 5 for a, b in neighbours)']"),
+    ] {
+        let file = format!("figure = '{graph}'\n{keys}");
+        let puzzle = Reader::default().labelling(labelling).read_one("graph.toml", file.as_bytes()).unwrap();
+        let puzzle = puzzle.build().unwrap();
+        let shown = puzzle.to_text(Style::default());
+        assert_eq!(count(&read(&shown)), count(&puzzle), "{shown}");
+        let text = solved(&puzzle).unwrap();
+        assert_eq!(count(&read(&text)), "1", "{text}");
+        assert_eq!(meaning(&read(&text))["rules"], meaning(&puzzle)["rules"], "{text}");
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use crate::puzzle::groups::entries::NONE;
-use crate::puzzle::{Goal, Let, Operation, Puzzle, Rule, Values, as_written};
+use crate::puzzle::{Goal, Operation, Puzzle, Values};
 
 impl Puzzle {
     /// The puzzle file in TOML. [`Answer::to_json`](crate::Answer::to_json) gives it in JSON.
@@ -83,13 +83,7 @@ impl Puzzle {
                 .cloned()
                 .zip(layout.points.iter().map(move |point| point[..axes].iter().map(coordinate).collect()))
         });
-        // A file holds no graph, so what speaks of one is written out.
-        let spell_rules = |together: &[Rule]| match &together[0].written {
-            Some(written) if !written.whole.needs_graph => vec![written.whole.words.clone()],
-            _ => together.iter().map(|rule| self.spell_condition(&rule.condition)).collect(),
-        };
-        let spell_let =
-            |own: &Let| if own.needs_graph { self.spell_expression(&own.expression) } else { own.written.clone() };
+        let lets = lets.iter().map(|named| (named.name.clone(), json!(self.spell_let_without_graph(named))));
         let demands_nothing = lines.is_empty() && rules.is_empty() && distinct.is_empty();
         let keys = [
             ("title", json!(title)),
@@ -108,10 +102,10 @@ impl Puzzle {
                     json!(list(lines.iter().map(|line| self.spell_line(line)).collect()))
                 },
             ),
-            ("rules", json!(list(as_written(rules).flat_map(spell_rules).collect()))),
+            ("rules", json!(list(self.spell_rules_without_graph()))),
             ("distinct", json!(list(distinct.iter().map(|group| self.spell_cells(group.iter().copied())).collect()))),
             ("picture", json!(layout.as_ref().and_then(|layout| layout.picture.as_ref()))),
-            ("let", json!(table(lets.iter().map(|named| (named.name.clone(), json!(spell_let(named)))).collect()))),
+            ("let", json!(table(lets.collect()))),
             ("given", json!(table(given.collect()))),
             ("positions", json!(table(positions.collect()))),
         ];

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{
-    CellId, Condition, Expression, Line, Linear, Operation, Operator, Puzzle, Quantity, Rule, Values, as_written,
+    CellId, Condition, Expression, Let, Line, Linear, Operation, Operator, Puzzle, Quantity, Rule, Values, as_written,
 };
 use crate::number::Number;
 
@@ -116,6 +116,20 @@ impl Puzzle {
             written.as_ref().map_or_else(|| self.spell_condition(condition), |written| written.whole.words.clone())
         };
         as_written(rules).map(|together| spell(&together[0])).collect()
+    }
+
+    /// All the rules, for a text that is to read back. That holds no graph, so what speaks of one is written out.
+    pub(crate) fn spell_rules_without_graph(&self) -> Vec<String> {
+        let spell = |together: &[Rule]| match &together[0].written {
+            Some(written) if !written.whole.needs_graph => vec![written.whole.words.clone()],
+            _ => together.iter().map(|rule| self.spell_condition(&rule.condition)).collect(),
+        };
+        as_written(&self.rules).flat_map(spell).collect()
+    }
+
+    /// What a name stands for, likewise.
+    pub(crate) fn spell_let_without_graph(&self, named: &Let) -> String {
+        if named.needs_graph { self.spell_expression(&named.expression) } else { named.written.clone() }
     }
 
     pub(crate) fn spell_condition(&self, condition: &Condition) -> String {

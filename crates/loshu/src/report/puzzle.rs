@@ -102,11 +102,12 @@ fn givens(puzzle: &Puzzle, is_listed: impl Fn(&Values) -> bool) -> Vec<String> {
 }
 
 fn lists(puzzle: &Puzzle) -> Vec<List> {
+    let lets = puzzle.lets.iter().map(|named| format!("{} = {}", named.name, puzzle.spell_let_without_graph(named)));
     vec![
         (LINES, puzzle.lines.iter().map(|line| puzzle.spell_line(line)).collect()),
-        (RULES, puzzle.spell_rules(&puzzle.rules)),
+        (RULES, puzzle.spell_rules_without_graph()),
         (DISTINCT, puzzle.distinct.iter().map(|group| puzzle.spell_cells(group.iter().copied())).collect()),
-        ("Let: ", puzzle.lets.iter().map(|named| format!("{} = {}", named.name, named.written)).collect()),
+        ("Let: ", lets.collect()),
         (GIVEN, givens(puzzle, |_| true)),
     ]
 }
