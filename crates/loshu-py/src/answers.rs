@@ -12,6 +12,9 @@ use crate::calls::{interruptibly, raised};
 /// The values, the sum and each name of `let` with its value, as text.
 pub type Solution = (Vec<String>, Option<String>, Vec<(String, String)>);
 
+/// The best value of an objective when its search was stopped, and a bound if one is known, as text.
+pub type Record = (String, Option<String>);
+
 pub fn written(puzzle: &Puzzle, solution: loshu::Solution) -> Solution {
     let lets = puzzle.lets(&solution).into_iter().map(|(name, value)| (name.to_owned(), value.to_string())).collect();
     (solution.values.iter().map(ToString::to_string).collect(), solution.sum.map(|sum| sum.to_string()), lets)

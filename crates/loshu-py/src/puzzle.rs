@@ -8,7 +8,7 @@ use loshu::{Answer, Count, Error, ErrorKind, Order, PuzzleBuilder, Result, Symme
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 
-use crate::answers::{Checkpoint, Sheet, Solution, Solutions, written};
+use crate::answers::{Checkpoint, Record, Sheet, Solution, Solutions, written};
 use crate::batches::Parcels;
 use crate::calls::{Options, interruptibly, raised};
 use crate::graphs::WrittenGraph;
@@ -132,9 +132,15 @@ impl Puzzle {
         options.ask(py, &self.0, move |_, search| search.estimate(seed, || start.elapsed()).map(both))
     }
 
-    fn solve(&self, py: Python, options: Options) -> PyResult<Option<Solution>> {
+    fn solve(&self, py: Python, options: Options) -> PyResult<(Option<Solution>, Option<Record>)> {
         options.ask(py, &self.0, |puzzle, search| {
-            Ok(search.with_worded_aim().solve()?.map(|found| written(puzzle, found)))
+            let (found, outcome) = search.with_worded_aim().solve_so_far()?;
+            let unproved = outcome.best().filter(|_| !outcome.is_optimal());
+            if outcome.was_stopped() && unproved.is_none() {
+                return Err(Error::new("stopped").of_kind(ErrorKind::Stopped));
+            }
+            let record = unproved.map(|best| (best.to_string(), outcome.bound().map(ToString::to_string)));
+            Ok((found.map(|found| written(puzzle, found)), record))
         })
     }
 

@@ -110,6 +110,17 @@ def test_bad_input_raises_the_command_lines_message(tmp_path):
             Puzzle.builtin("pinwheel").count(**bad)
 
 
+def test_a_search_for_the_best_that_is_cut_short_keeps_its_record():
+    gaps = ", ".join(f"|{a} - {b}|" for a, b in itertools.combinations("ABCDEFGHIJKLMNOP", 2))
+    ruler = Puzzle(values="0..999", rules=f"different({gaps})")
+    with pytest.raises(loshu.Unproved, match="so far") as caught:
+        ruler.solve(minimize="max(cells)", time_limit=2)
+    stop = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(stop, TimeoutError) and ruler.check(stop.solution)
+    # The shortest Golomb ruler with 16 marks has the length 177: OEIS A003022.
+    assert stop.bound <= 177 <= stop.best == max(stop.solution)
+
+
 def test_a_count_that_is_cut_short_is_never_an_int():
     with pytest.raises(TimeoutError, match="at least"):
         Puzzle.builtin("star:17").count(time_limit=0.1)

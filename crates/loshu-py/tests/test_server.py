@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import itertools
 import os
 import re
 import sys
@@ -70,6 +71,13 @@ def test_a_slip_is_an_error_that_says_how_to_mend_it_and_a_path_is_not_opened(to
     slip, named = results((tool, {"puzzle": 'lines = ["A B"]\nvaleus = "1..3"'}), (tool, {"puzzle": str(path)}))
     assert slip.is_error and "did you mean `values`" in words(slip)
     assert named.is_error and "no built-in figure" in words(named)
+
+
+def test_a_search_for_the_best_that_is_cut_short_gives_the_best_so_far():
+    gaps = ", ".join(f"|{a} - {b}|" for a, b in itertools.combinations("ABCDEFGHIJKLMNOP", 2))
+    ruler = f'values = "0..999"\nrules = ["different({gaps})"]'
+    [cut] = results(("solve", {"puzzle": ruler, "minimize": "max(cells)", "time_limit": 2}))
+    assert not cut.is_error and "not proved best" in words(cut) and "the best value so far is" in words(cut)
 
 
 def test_a_long_search_stops_at_its_limit_and_the_server_goes_on():

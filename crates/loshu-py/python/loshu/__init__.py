@@ -6,11 +6,23 @@
 
 from . import _core
 from . import dask as dask
-from ._answers import Answer, Book, Sheet, Solution, Verdict
+from ._answers import Answer, Book, Sheet, Solution, Unproved, Verdict
 from ._book import book
 from ._formula import Formula
 from ._puzzle import Puzzle
 from ._sweep import Decision, sweep
 
-__all__ = ["Answer", "Book", "Decision", "Formula", "Puzzle", "Sheet", "Solution", "Verdict", "book", "sweep"]
+__all__ = [
+    "Answer",
+    "Book",
+    "Decision",
+    "Formula",
+    "Puzzle",
+    "Sheet",
+    "Solution",
+    "Unproved",
+    "Verdict",
+    "book",
+    "sweep",
+]
 __version__ = _core.VERSION

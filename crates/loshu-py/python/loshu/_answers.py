@@ -185,3 +185,15 @@ class Solution(Sequence[Number]):
 
     def _repr_svg_(self) -> str | None:
         return self._puzzle.sheet(self).to_svg() if len(self) <= MOST_CELLS_SHOWN else None
+
+
+class Unproved(TimeoutError):
+    """The time limit came before a `solution` was proved best. It has the value `best`, and none passes `bound`."""
+
+    def __init__(self, solution: Solution, best: Number, bound: Number | None) -> None:
+        beyond = "" if bound is None else f", and no solution is better than {bound}"
+        super().__init__(f"the time limit was reached; the best value so far is {best}{beyond}")
+        self.solution, self.best, self.bound = solution, best, bound
+
+    def __reduce__(self) -> tuple[type[Unproved], tuple[Solution, Number, Number | None]]:
+        return Unproved, (self.solution, self.best, self.bound)

@@ -14,7 +14,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from . import _arrays, _core
-from ._answers import MOST_CELLS_SHOWN, Answer, Book, Sheet, Solution, Verdict
+from ._answers import MOST_CELLS_SHOWN, Answer, Book, Sheet, Solution, Unproved, Verdict
 from ._formula import Formula
 from ._graphs import Graph, is_network, taken_apart
 from ._notation import TEXT, Changes, Groups, Keys, Value, as_grid, entries, number, text, written
@@ -297,15 +297,21 @@ class Puzzle:
         minimize: str | None = None,
         **effort: Unpack[Effort],
     ) -> Solution | None:
-        """One solution, or `None` if there is none. With an expression such as "A*B + sum", a best one."""
+        """One solution, or `None` if there is none. With an expression such as "A*B + sum", a best one.
+
+        If the time limit comes before that is proved, `Unproved` is raised, which holds the best so far.
+        """
         if maximize is not None and minimize is not None:
             raise ValueError("`maximize` cannot be used with `minimize`")
-        found = self._core.solve(
+        found, record = self._core.solve(
             options(effort, up_to=up_to, complement=complement, maximize=maximize, minimize=minimize)
         )
         if found is None:
             self._warn_of_other_reading(effort)
             return None
+        if record is not None:
+            best, bound = record
+            raise Unproved(Solution(self, *found), number(best), None if bound is None else number(bound))
         return Solution(self, *found)
 
     def solutions(

@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from . import _core
-from ._answers import MOST_CELLS_SHOWN
+from ._answers import MOST_CELLS_SHOWN, Unproved
 from ._puzzle import Effort, Puzzle
 
 # Clients give up on a call after about a minute.
@@ -75,10 +75,14 @@ def solve(
 ) -> str:
     """Finds one solution, or proves that there is none. With an expression such as `sum` or `A + B`, a best one.
 
-    `count` tells whether there are others.
+    At the time limit it gives the best so far, and says so. `count` tells whether there are others.
     """
     with opened(puzzle) as read:
-        solution = read.solve(maximize=maximize, minimize=minimize, **effort(time_limit))
+        try:
+            solution = read.solve(maximize=maximize, minimize=minimize, **effort(time_limit))
+        except Unproved as stop:
+            verdict = f"This is a solution, but it is not proved best: {stop}. Raise `time_limit` to search further."
+            return abridged(f"{read}\n\n{stop.solution}\n{verdict}")
         if solution is None:
             otherwise = read.otherwise(**effort(time_limit))
             return abridged(f"{read}\n\nThere is no solution; `explain` says why.\n{otherwise or ''}".rstrip())

@@ -146,9 +146,16 @@ impl Search<'_> {
     /// # Ok::<(), loshu::Error>(())
     /// ```
     pub fn solve(&self) -> Result<Option<Solution>> {
+        let (found, outcome) = self.solve_so_far()?;
+        if outcome.stopped { Err(Error::stopped()) } else { Ok(found) }
+    }
+
+    /// As [`Self::solve`], but a stop is no error, so the best solution until then is not lost.
+    #[doc(hidden)]
+    pub fn solve_so_far(&self) -> Result<(Option<Solution>, Outcome)> {
         let mut found = None;
         let outcome = listed(&self.clone().limit(1), &mut |solution: Solution| found.replace(solution).is_none())?;
-        if outcome.stopped { Err(Error::stopped()) } else { Ok(found) }
+        Ok((found, outcome))
     }
 
     /// Hands `visit` the smallest member of each class, until it returns false or [`Self::limit`] is reached.
