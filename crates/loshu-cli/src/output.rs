@@ -174,6 +174,13 @@ impl Output {
 
     pub fn sheet(&mut self, sheet: Sheet, pages: &Pages) -> Result<bool> {
         let sheet = sheet.page_size(pages.paper.unwrap_or_default()).per_page(pages.per_page);
+        if matches!(self.format, Format::Png | Format::Pdf)
+            && let Some(letter) = sheet.missing_letter()
+        {
+            note(&format!(
+                "warning: the built-in font has no {letter:?}, so it is an empty box; `--format svg` shows it"
+            ));
+        }
         Ok(self.put(sheet.render(self.format)?))
     }
 

@@ -4,7 +4,7 @@ mod harness;
 
 use std::io::{BufRead, BufReader, Read};
 
-use harness::{command, piped, run};
+use harness::{Folder, command, piped, run};
 
 #[test]
 fn input_past_a_limit_is_refused_by_name() {
@@ -113,6 +113,16 @@ fn a_flag_is_obeyed_or_refused() {
     }
     for arguments in ["hint square:3 --engine naive", "show pinwheel --paper letter"] {
         assert!(run(arguments).err.contains("has no effect"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_letter_that_the_font_lacks_gets_a_warning() {
+    let folder = Folder::new();
+    for (title, file, warns) in [("魔方陣", "a.png", true), ("魔方陣", "a.svg", false), ("Квадрат", "a.pdf", false)]
+    {
+        let done = folder.run(&format!("solve square:3 --title {title} --output @{file}"));
+        assert_eq!((done.status, done.err.contains("font has no '魔'")), (0, warns), "{done:?}");
     }
 }
 

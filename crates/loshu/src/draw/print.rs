@@ -30,6 +30,12 @@ pub(crate) fn missing_letter(text: &str) -> Option<char> {
 }
 
 impl Sheet {
+    /// The first letter of its text that PNG and PDF would show as an empty box.
+    #[doc(hidden)]
+    pub fn missing_letter(&self) -> Option<char> {
+        missing_letter(&self.to_svg().replace(|letter: char| letter.is_ascii(), ""))
+    }
+
     /// Everything on one picture, at two pixels a point unless that would be huge.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         self.unprintable.clone().map_or(Ok(()), Err)?;
