@@ -111,6 +111,14 @@ fn givens_are_as_many_and_as_symmetric_as_was_asked() {
     assert!(error.kind() == ErrorKind::Unattainable && error.help().unwrap().starts_with("try `givens = "), "{error}");
 }
 
+/// The ladder solves this Survo from its totals alone, but a search is slow to prove it. CP-SAT finds one solution too.
+#[test]
+fn a_puzzle_is_kept_though_its_proof_is_slow() {
+    let survo = "figure = 'grid:5x5'\nlines = 'rows = 63 115 17 49 81, columns = 70 89 55 48 63'";
+    let book = Puzzle::parse(survo).unwrap().search().make(&Order::new(Difficulty::Medium).givens(0).seed(1)).unwrap();
+    assert!(book.exercises()[0].given.iter().all(Option::is_none));
+}
+
 #[test]
 fn a_worked_key_ends_in_its_answer_and_names_only_what_is_drawn() {
     for figure in ["square:3", "square:4", "triangle:3", "polygon:4x3", "hexagram", "pyramid:4", "rings:5"] {

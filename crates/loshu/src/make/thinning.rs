@@ -32,8 +32,11 @@ const TRIES_A_CHANGE: usize = 20;
 
 /// A puzzle is made only if half the work of a walk-through solves it, so that its hints never run out.
 const JUDGING: u64 = BUDGET / 2;
-/// The work of the search that must show a puzzle to have one solution.
+/// The work of one turn of the search that must show a puzzle to have one solution.
 const PROVING: Work = 30 * SLICE;
+/// The turns for a puzzle that the ladder has solved. It is worth the wait: with few givens such puzzles are rare, and
+/// what the ladder sees at once can take a search long.
+const TURNS_FOR_FINISHED: usize = 200;
 
 /// What an attempt is to make.
 #[derive(Clone, Copy)]
@@ -87,13 +90,25 @@ impl Judge {
         end.is_full().then(|| grade(&steps))
     }
 
-    /// Whether a search of bounded length proves that there is no other solution.
-    fn is_unique(&self, exercise: &Exercise) -> bool {
+    /// Whether a search of so many `turns` proves that there is no other solution.
+    fn is_unique(&self, exercise: &Exercise, turns: usize, monitor: &dyn Monitor) -> Result<bool> {
         let model = &self.net.model;
         let known = exercise.given.iter().enumerate().chain(model.sum.map(|sum| (sum, &exercise.solution.sum)));
         let fixed = known.filter_map(|(var, value)| Some((var, model.value(var, value.as_ref()?)?))).collect_vec();
-        let (mut walk, mut budget) = (Learning::new(&self.net, &fixed, 0), PROVING);
-        walk.advance(&mut budget) == Step::Found && walk.advance(&mut budget) == Step::Done
+        let (mut walk, mut has_one) = (Learning::new(&self.net, &fixed, 0), false);
+        for _ in 0..turns {
+            monitor.check()?;
+            let mut budget = PROVING;
+            loop {
+                match walk.advance(&mut budget) {
+                    Step::Found if has_one => return Ok(false),
+                    Step::Found => has_one = true,
+                    Step::Done => return Ok(has_one),
+                    Step::Paused => break,
+                }
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -168,7 +183,7 @@ impl<'a> Thinner<'a> {
             }
             let mut thinner = exercise.clone();
             orbit.iter().for_each(|&cell| thinner.given[cell] = None);
-            let may_be_unique = top <= Difficulty::Medium || judge.is_unique(&thinner);
+            let may_be_unique = top <= Difficulty::Medium || judge.is_unique(&thinner, 1, self.monitor)?;
             if let Some(difficulty) =
                 may_be_unique.then(|| judge.grade(&thinner, &self.values, top, is_plain)).flatten()
             {
@@ -176,7 +191,7 @@ impl<'a> Thinner<'a> {
             }
         }
         let is_as_asked = shown < self.figure.cells.len() && givens.is_none_or(|givens| givens == shown);
-        Ok((is_as_asked && judge.is_unique(&exercise)).then_some(exercise))
+        Ok((is_as_asked && judge.is_unique(&exercise, TURNS_FOR_FINISHED, self.monitor)?).then_some(exercise))
     }
 
     /// An answer near `answer` whose totals leave less in doubt. The last `orbits` are taken to be given, as far as there
