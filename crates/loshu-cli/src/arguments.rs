@@ -368,9 +368,9 @@ pub struct Merge {
 pub struct Check {
     /// A file, `-` or a built-in name
     pub puzzle: String,
-    /// The values in cell order, with `_` for a blank: 8,1,_,11
-    #[arg(value_name = "VALUES", allow_hyphen_values = true)]
-    pub answer: String,
+    /// The values in cell order, with `_` for a blank: 8,1,_,11. Or a filled-in copy of the file; by default its own numbers
+    #[arg(value_name = "ANSWER", allow_hyphen_values = true)]
+    pub answer: Option<String>,
     #[command(flatten)]
     pub sameness: Sameness,
     #[command(flatten)]

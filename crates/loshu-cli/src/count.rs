@@ -51,7 +51,7 @@ pub fn count(arguments: &arguments::Count, question: &Question, watch: &Watch) -
             printer.bfile = match arguments.offset {
                 Some(offset) => BFile::with_offset(offset),
                 None if are_graphs => BFile::new(1),
-                None => BFile::new(series::first_term(&arguments.puzzles)?),
+                None => series::bfile(None, series::first_term(&arguments.puzzles)?, arguments.by.is_some()),
             };
         }
         if printer.output.format == Format::Text && arguments.by.is_none() && input::are_several(&mut sources) {

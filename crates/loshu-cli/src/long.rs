@@ -21,9 +21,12 @@ fn save(checkpoint: &Checkpoint, path: &Path) -> Result<()> {
 }
 
 /// The count that `path` holds, or else a new one, which is saved there at once. It is `term` of a b-file.
-fn open(search: &Search, path: Option<&Path>, (index, of): (u64, u64), term: u64) -> Result<Checkpoint> {
+fn open(search: &Search, path: Option<&Path>, (index, of): (u64, u64), term: Option<u64>) -> Result<Checkpoint> {
     let Some(path) = path.filter(|path| path.exists()) else {
-        let checkpoint = search.plan()?.shard(index, of)?.with_term(term);
+        let mut checkpoint = search.plan()?.shard(index, of)?;
+        if let Some(term) = term {
+            checkpoint = checkpoint.with_term(term);
+        }
         return path.map_or(Ok(()), |path| save(&checkpoint, path)).map(|()| checkpoint);
     };
     let checkpoint = input::checkpoint(&path.to_string_lossy())?;
@@ -100,7 +103,7 @@ pub fn count(arguments: &Count, inputs: &[&Path], search: &Search, watch: &Watch
     watch.hide();
     let is_complete = checkpoint.is_complete() && counts.as_ref().is_none_or(Counts::is_complete);
     match counts {
-        Some(counts) => _ = output.counts(&counts, true, &mut bfile(arguments.offset, term))?,
+        Some(counts) => write(&mut output, &counts, arguments.offset, term)?,
         None => drop(output.answer(&checkpoint)),
     }
     let status = output.close_as(if is_complete { Status::Answered } else { Status::stopped() })?;
@@ -112,8 +115,12 @@ pub fn count(arguments: &Count, inputs: &[&Path], search: &Search, watch: &Watch
     Ok(status)
 }
 
-fn bfile(offset: Option<i64>, term: u64) -> BFile {
-    offset.map_or(BFile::new(term), BFile::with_offset)
+fn write(output: &mut Output, counts: &Counts, offset: Option<i64>, term: Option<u64>) -> Result<()> {
+    let mut bfile = match output.format {
+        Format::Bfile => series::bfile(offset, term, !counts.rows().is_empty()),
+        _ => BFile::new(1),
+    };
+    output.counts(counts, true, &mut bfile).map(drop)
 }
 
 pub fn merge(arguments: &Merge, watch: &Watch) -> Result<Status> {
@@ -127,13 +134,6 @@ pub fn merge(arguments: &Merge, watch: &Watch) -> Result<Status> {
     let counts = search.monitor(watch).counts_from(&whole)?;
     watch.hide();
     let status = if counts.is_complete() { Status::Answered } else { Status::stopped() };
-    if output.format == Format::Bfile
-        && arguments.offset.is_none()
-        && whole.term().is_none()
-        && counts.rows().is_empty()
-    {
-        note("note: the shards do not say which term they are, so n is 1; `--offset N` gives another");
-    }
-    output.counts(&counts, true, &mut bfile(arguments.offset, whole.term().unwrap_or(1)))?;
+    write(&mut output, &counts, arguments.offset, whole.term())?;
     output.close_as(status)
 }

@@ -58,11 +58,18 @@ fn unwritable(path: Option<&Path>, cause: &io::Error) -> Error {
     Error::new(format!("cannot write {name}: {why}"))
 }
 
+impl Destination {
+    /// None for standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
+    }
+}
+
 impl Output {
     /// Opens the destination before the work starts, so that a bad path costs nothing. It refuses to write over
     /// any of `inputs`. The first of the formats `allowed` is the default.
     pub fn open(destination: &Destination, inputs: &[&Path], allowed: &[Format], what: &str) -> Result<Self> {
-        let path = destination.output.as_deref().filter(|path| *path != Path::new("-"));
+        let path = destination.path();
         let by_extension =
             path.and_then(Path::extension).and_then(|extension| Format::of_extension(&extension.to_string_lossy()));
         let format = destination.format.or(by_extension).unwrap_or(allowed[0]);

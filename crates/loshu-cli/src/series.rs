@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use loshu::{Error, Result};
+use loshu::{BFile, Error, Result};
+
+use crate::output::note;
 
 /// No count of more figures than this would end.
 const LONGEST_SERIES: u64 = 10_000;
@@ -28,17 +30,25 @@ pub fn expanded(arguments: &[String]) -> Vec<String> {
     names
 }
 
-/// The n of the first name in a b-file: the number in which the names differ, or else 1. It must go up by one.
-pub fn first_term(names: &[String]) -> Result<u64> {
-    let Some(numbers) = numbers(names) else { return Ok(1) };
+/// The n of the first name in a b-file: the number in which the names differ, if there is one. It must go up by one.
+pub fn first_term(names: &[String]) -> Result<Option<u64>> {
+    let Some(numbers) = numbers(names) else { return Ok(None) };
     match numbers.windows(2).position(|pair| pair[0].checked_add(1) != Some(pair[1])) {
-        None => Ok(numbers[0]),
+        None => Ok(Some(numbers[0])),
         Some(at) => {
             let (before, after) = (&names[at], &names[at + 1]);
             Err(Error::new(format!("a b-file's n goes up by one, but `{after}` follows `{before}`"))
                 .with_help("name every puzzle of the series in order, or number the rows with `--offset 1`"))
         }
     }
+}
+
+/// Numbers its rows from `offset`, or else from `term`, or else by the values of `--by` if it `has_rows`.
+pub fn bfile(offset: Option<i64>, term: Option<u64>, has_rows: bool) -> BFile {
+    if offset.is_none() && term.is_none() && !has_rows {
+        note("note: nothing says which term this is, so n begins at 1; `--offset N` gives another");
+    }
+    offset.map_or(BFile::new(term.unwrap_or(1)), BFile::with_offset)
 }
 
 /// The number in which the names differ, for each of them, if there is one. A single name must have just one number.

@@ -1,7 +1,9 @@
 //! The `solve` and `check` commands.
 
-use loshu::front::{Question, Stage};
-use loshu::{Error, ErrorKind, Format, Monitor, Outcome, Puzzle, Result, Search};
+use std::path::Path;
+
+use loshu::front::{self, Question, Stage};
+use loshu::{Error, ErrorKind, Format, MAX_INPUT_BYTES, Monitor, Outcome, Puzzle, Result, Search};
 
 use crate::arguments::{Check, Pages, Solve};
 use crate::count::note_not_begun;
@@ -9,7 +11,7 @@ use crate::input::Source;
 use crate::output::{Output, note};
 use crate::question::FLAGS;
 use crate::watch::Watch;
-use crate::{Status, input};
+use crate::{Status, contents, files, input};
 
 pub const FORMATS: &[Format] =
     &[Format::Text, Format::Json, Format::Jsonl, Format::Csv, Format::Svg, Format::Png, Format::Pdf, Format::Tikz];
@@ -144,7 +146,20 @@ pub fn note_doubts(puzzle: &Puzzle) {
 pub fn check(arguments: &Check, question: &Question, watch: &Watch) -> Result<Status> {
     let (puzzle, mut output) =
         input::open(&arguments.puzzle, question, &arguments.shared, &[Format::Text, Format::Json], "a check")?;
-    let verdict = question.search(&puzzle, watch).check(&puzzle.entries(&arguments.answer)?)?;
+    let entries = match arguments.answer.as_deref() {
+        None => front::givens_as_answer(&puzzle, &puzzle)?,
+        Some(name) if Path::new(name).is_file() => {
+            files::spare(&[Path::new(name)], arguments.shared.destination.path())?;
+            front::givens_as_answer(&puzzle, &question.read(name, &contents::whole(name, MAX_INPUT_BYTES)?)?)?
+        }
+        Some(values) => puzzle.entries(values)?,
+    };
+    if arguments.answer.is_none() && entries.iter().all(Option::is_none) {
+        return Err(
+            Error::new("there is no answer to check").with_help("add its values, such as 8,1,_,11, or its file")
+        );
+    }
+    let verdict = question.search(&puzzle, watch).check(&entries)?;
     watch.hide();
     output.answer(&verdict);
     output.close().map(|()| if verdict.is_valid() { Status::Answered } else { Status::No })

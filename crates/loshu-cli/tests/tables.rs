@@ -19,6 +19,17 @@ fn a_b_file_is_numbered_by_the_names_by_its_offset_or_from_one() {
     assert_eq!(classes("star:6 star:8 --offset -1"), "-1 80\n0 112\n");
 }
 
+#[test]
+fn a_name_with_two_numbers_says_that_its_term_is_not_known() {
+    let folder = Folder::new();
+    folder.run("count polygon:4x3 --shard 1/1 -o @shard.json");
+    for command in ["count polygon:4x3", "merge @shard.json"] {
+        let done = folder.run(&format!("{command} --format bfile"));
+        assert!(done.out.starts_with("1 ") && done.err.contains("--offset"), "{done:?}");
+        assert_eq!(folder.run(&format!("{command} --format bfile --offset 4")).err, "");
+    }
+}
+
 /// The magic triangles with four cells a side have the sums 17, 19, 20, 21 and 23, in 2, 4, 6, 4 and 2 ways.
 #[test]
 fn a_gap_that_has_no_solution_is_filled() {

@@ -7,12 +7,24 @@ use super::puzzle::heading;
 use super::words::{convention, wrapped};
 use super::{Answer, Style};
 use crate::api::check::Verdict;
+use crate::draw::places::Places;
 use crate::draw::terminal::Sketcher;
+use crate::puzzle::Puzzle;
 use crate::puzzle::verify::{self, Problem};
 
 impl Problem {
     pub(super) fn json(&self) -> serde_json::Value {
         json!({"cells": self.cells, "text": self.text})
+    }
+
+    /// Its text, after the place of the line that it is about. The drawing of an answer shows no names of cells.
+    fn placed(&self, puzzle: &Puzzle, places: &Places) -> String {
+        let mut named =
+            puzzle.lines.iter().zip(&places.lines).filter_map(|(line, place)| Some((line, place.as_ref()?)));
+        match named.find(|(line, _)| self.text.starts_with(&format!("{} is ", puzzle.spell_total(&line.cells)))) {
+            Some((_, place)) => format!("{place}: {}", self.text),
+            None => self.text.clone(),
+        }
     }
 }
 
@@ -30,7 +42,9 @@ impl Answer for Verdict {
     fn to_text(&self, style: Style) -> String {
         let (puzzle, sketcher) = (&self.analysis.puzzle, Sketcher::new(&self.analysis.puzzle, style.width));
         let figure = sketcher.draw(&puzzle.labels(self.entries.iter().map(Option::as_ref))).render(style.colour);
-        let problems = self.problems.iter().map(|problem| wrapped("  - ", &problem.text, style.width));
+        let places = Places::of(&self.analysis);
+        let problems =
+            self.problems.iter().map(|problem| wrapped("  - ", &problem.placed(puzzle, &places), style.width));
         let mut verdict = match (&self.smallest, verify::sum_of(puzzle, &self.entries)) {
             _ if !self.is_valid() => format!("Wrong:\n{}", problems.collect::<String>()),
             (None, _) => "Right so far: the blanks can still be filled.\n".to_owned(),

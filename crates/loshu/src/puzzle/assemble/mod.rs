@@ -175,11 +175,15 @@ fn set_goal(puzzle: &mut Puzzle, written: &PuzzleBuilder) -> Result<()> {
         goal if !has_lines && !rules_have_sum && *goal != Goal::Equal(Values::any()) => (
             first(&written.sum),
             "a sum is stated, but no line has the common total",
-            "leave the sum out, or add a line without a total of its own",
+            if puzzle.reading.summary.is_some() && puzzle.reading.task.is_some() {
+                "it was read as a pyramid; leave the sum out, or use <from=picture> if its sides are to have that sum"
+            } else {
+                "leave the sum out, or add a line without a total of its own"
+            },
         ),
         _ => return Ok(()),
     };
-    Err(blame(place, Error::new(message).with_help(help)))
+    Err(blame(place, Error::new(message).with_advice(help)))
 }
 
 fn set_operation(puzzle: &mut Puzzle, written: &PuzzleBuilder, places_of_lines: &[Text]) -> Result<()> {
