@@ -191,3 +191,13 @@ fn the_recipes_in_the_docs_give_the_whole_count() {
         assert!(String::from_utf8_lossy(&done.stdout).contains(" 3,014 "), "{done:?}");
     }
 }
+
+/// Nearly all of these tables lie under the zeros, where ways down at random hardly ever go. The count is from
+/// `bench/known_counts.tsv`.
+#[test]
+fn an_estimate_of_a_sparse_table_holds_its_count() {
+    let table = "grid:10x10 --values 0.. --repeats --lines 'rows = 3' --lines 'columns = 3'";
+    let answer = run(&format!("count {table} --engine general --estimate --format json")).json();
+    let [low, high] = ["low", "high"].map(|key| answer["estimate"][key].as_f64().unwrap());
+    assert!((low..high).contains(&5.238539e17) && high < 2.0 * low, "{answer}");
+}

@@ -98,8 +98,22 @@ impl Tally {
 pub(crate) struct Probe {
     pub solutions: f64,
     pub nanoseconds: f64,
+    /// The nanoseconds that the sample itself took, by its work.
+    pub effort: f64,
     /// False if the sample was cut short, so that the figures are guesses.
     pub is_unbiased: bool,
+}
+
+/// The samples of several trees, taken together.
+impl std::iter::Sum for Probe {
+    fn sum<I: Iterator<Item = Self>>(probes: I) -> Self {
+        probes.fold(Self { is_unbiased: true, ..Self::default() }, |sum, probe| Self {
+            solutions: sum.solutions + probe.solutions,
+            nanoseconds: sum.nanoseconds + probe.nanoseconds,
+            effort: sum.effort + probe.effort,
+            is_unbiased: sum.is_unbiased && probe.is_unbiased,
+        })
+    }
 }
 
 /// The Luby sequence 1, 1, 2, 1, 1, 2, 4, …, by which restarts lose at most a logarithm to the best fixed length.

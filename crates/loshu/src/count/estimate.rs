@@ -1,19 +1,14 @@
 //! Estimates a count, and the time that it would take, from random samples of the search.
-//!
-//! Each round sends a thinned-out search down the tree of every case, which gives an unbiased figure (Knuth's
-//! estimator, with many nodes a level). The interval comes from the spread of independent rounds. Their mean is
-//! skewed to the right, so Student's interval is taken on a logarithmic scale.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use itertools::Itertools;
 use num_traits::ToPrimitive;
 
-use super::sampler::Sampler;
+use super::interval::{Interval, mean};
+use super::rounds::Rounds;
 use super::select::{Choice, PricedCase, Purpose, Selector};
-use super::strategy::Strategy;
 use super::units::{Piece, Split};
 use super::workers::Workers;
 use crate::analysis::Analysis;
@@ -22,16 +17,10 @@ use crate::error::{Error, Result};
 use crate::monitor::{Monitor, Quiet};
 use crate::random::Random;
 use crate::symmetry::Symmetry;
-use crate::threads;
 
 /// On a larger figure a single sample takes too long.
 const MOST_CELLS: usize = 400;
-const ROUNDS: u64 = 30;
-/// Student's t for 95%, with one degree of freedom less than there are rounds.
-const STUDENT: f64 = 2.045;
-/// With fewer rounds that reach a solution, their spread means nothing.
-const FEWEST_HITS: usize = 10;
-/// The nanoseconds of work for all the rounds. A count that takes no longer is simply made.
+/// The nanoseconds of work for one stage of rounds. A count that takes no longer is simply made.
 const SAMPLING: f64 = 4e8;
 /// If that count has not ended by then, its price was wrong.
 const PATIENCE: Duration = Duration::from_millis(1_200);
@@ -56,7 +45,7 @@ pub struct Estimate {
     pub count: f64,
     /// The lower end of a 95% interval.
     pub low: f64,
-    /// Its upper end. Where too few samples reached a solution, it is the number of all arrangements.
+    /// Its upper end. Where the samples give no interval, it is the number of all arrangements.
     pub high: f64,
     /// About how long the real count would take, with the same threads on the same machine.
     pub seconds: f64,
@@ -74,6 +63,7 @@ pub(crate) enum Basis {
     Rounded,
     Sampled,
     TooFewHits,
+    TooUneven,
 }
 
 type Clock<'a> = &'a (dyn Fn() -> Duration + Sync);
@@ -89,16 +79,6 @@ impl Monitor for Until<'_> {
     fn should_stop(&self) -> bool {
         (self.clock)() > self.end || self.monitor.should_stop()
     }
-}
-
-/// The mean of the rounds and its interval, unless too few of them found anything.
-fn interval(rounds: &[f64]) -> (f64, Option<[f64; 2]>) {
-    let size = rounds.len() as f64;
-    let mean = rounds.iter().sum::<f64>() / size;
-    let variance = rounds.iter().map(|round| (round / mean - 1.0).powi(2)).sum::<f64>() / (size - 1.0);
-    let factor = (STUDENT * (variance / size).sqrt()).exp();
-    let is_sound = rounds.iter().filter(|&&round| round > 0.0).count() >= FEWEST_HITS && factor.is_finite();
-    (mean, is_sound.then_some([mean / factor, mean * factor]))
 }
 
 impl Estimate {
@@ -127,46 +107,21 @@ pub(crate) fn estimate(selector: Selector, workers: Workers, seed: u64, clock: C
             return Ok(known(count));
         }
     }
-    let (rounds, nanoseconds) = rounds(workers, &cases, seed, SAMPLING)?;
+    let rounds = Rounds::draw(workers, &cases, seed, SAMPLING)?;
+    let (count, nanoseconds) = (mean(&rounds.counts), mean(&rounds.prices));
     if nanoseconds > 0.0 && matches!(engine, Engine::Batch | Engine::General) {
         let correction = nanoseconds.min(DEAREST) / PricedCase::cost(&cases);
         for priced in &mut cases {
             priced.nanoseconds *= correction;
         }
     }
-    let (count, interval) = interval(&rounds);
-    let [low, high] = interval.unwrap_or([f64::from(count > 0.0), model.arrangements().max(count)]);
-    let basis = if interval.is_some() { Basis::Sampled } else { Basis::TooFewHits };
+    let (least, most) = (f64::from(count > 0.0), model.arrangements().max(count));
+    let (basis, [low, high]) = match Interval::new(&rounds.counts) {
+        Interval::Between(low, high) => (Basis::Sampled, [low, high.min(most)]),
+        Interval::TooFewHits => (Basis::TooFewHits, [least, most]),
+        Interval::TooUneven => (Basis::TooUneven, [least, most]),
+    };
     Ok(Estimate { count, low, high, basis, seconds: planned.seconds + timed(workers, cases, clock)?, ..planned })
-}
-
-/// Independent estimates of the count, which take about `nanoseconds` in all; and any price that they suggest.
-fn rounds(workers: Workers, cases: &[PricedCase], seed: u64, nanoseconds: f64) -> Result<(Vec<f64>, f64)> {
-    let (samplers, total) = (cases.iter().map(Sampler::new).collect_vec(), PricedCase::cost(cases));
-    let mut random = Random::new(seed);
-    let seeds = (0..ROUNDS).map(|_| random.bits()).collect_vec();
-    let rounds = Mutex::new(vec![(0.0, 0.0); ROUNDS as usize]);
-    threads::share(workers.threads, ROUNDS, |round| {
-        let mut random = Random::new(seeds[round as usize]);
-        let (mut count, mut price) = (0.0, 0.0);
-        for (priced, sampler) in cases.iter().zip(&samplers) {
-            let effort = nanoseconds / ROUNDS as f64 * priced.nanoseconds / total;
-            let [solutions, nanoseconds] = sampler.guess(effort, &mut random, workers.monitor);
-            count += priced.case.weight.to_f64().unwrap_or(f64::MAX) * solutions;
-            // The selector's price is from a far smaller sample, so this one is better if it is of the same engine.
-            if matches!(
-                (sampler, &priced.strategy),
-                (Sampler::Batch(..), Strategy::Batch(_)) | (Sampler::General(_), _)
-            ) {
-                price += nanoseconds;
-            }
-        }
-        threads::lock(&rounds)[round as usize] = (count, price);
-        !workers.monitor.should_stop()
-    });
-    let (counts, prices): (Vec<f64>, Vec<f64>) = threads::lock(&rounds).iter().copied().unzip();
-    workers.monitor.check()?;
-    Ok((counts, prices.iter().sum::<f64>() / ROUNDS as f64))
 }
 
 /// The seconds that counting would take: the planner's price, corrected by timing some real, small units.
@@ -226,26 +181,5 @@ mod tests {
         let price = PricedCase::cost(&cases) / 1e9 / search.thread_count() as f64;
         let ratio = timed(search.workers(), cases, &clock).unwrap() / price;
         assert!((0.33..3.0).contains(&ratio), "{ratio}");
-    }
-
-    /// The counts are OEIS A200720, A145692, A006052 and A342467, times the order of each group.
-    #[test]
-    fn the_interval_holds_the_true_count_about_as_often_as_it_claims() {
-        let figures = [
-            ("star:11", None, 22.0 * 53_528.0),
-            ("polygon:11x3", None, 22.0 * 36_128.0),
-            ("square:4", Some(Engine::General), 8.0 * 880.0),
-            ("triangle:6", Some(Engine::Sets), 82_944.0 * 13_123.0),
-        ];
-        let mut held = Vec::new();
-        for (name, engine, truth) in figures {
-            let puzzle = PuzzleBuilder::builtin(name).unwrap().build().unwrap();
-            let cases = puzzle.search().engine(engine).selector().count(Purpose::Count).unwrap().cases;
-            let intervals = (0..50)
-                .map(|seed| interval(&rounds(puzzle.search().workers(), &cases, seed, 1e7).unwrap().0).1.unwrap());
-            held.push(intervals.filter(|[low, high]| (low..=high).contains(&&truth)).count());
-        }
-        // Of 200 honest intervals, fewer than 181 or all hold about once in 300 tries.
-        assert!((181..200).contains(&held.iter().sum::<usize>()), "{held:?} of 50");
     }
 }

@@ -24,14 +24,14 @@ pub(crate) const DOUBT: f64 = 3.0;
 /// On a larger figure one way down takes too long, and a count is taken to be out of reach.
 const MOST_PROBED_CELLS: usize = 64;
 const UNKNOWN_PRICE: f64 = 1e18;
-const NANOSECONDS_A_STEP: f64 = 4.0;
+pub(super) const NANOSECONDS_A_STEP: f64 = 4.0;
 /// What a choice costs besides its narrowing.
 const WORK_A_CHOICE: Work = 10;
 
 pub(crate) struct General {
-    tree: Tree,
+    pub(super) tree: Tree,
     /// The variables to settle; the walk visits each way to do so that the propagators do not refute.
-    targets: Vec<Var>,
+    pub(super) targets: Vec<Var>,
     /// For each variable, the fewest open variables of an equation or a quantity that it stands in.
     urgency: Vec<usize>,
     /// The work that all its probes have taken.
@@ -62,7 +62,7 @@ pub(crate) fn nanoseconds(model: &Model, limit: f64, monitor: &dyn Monitor) -> R
 }
 
 /// The range from `low` to `high` in at most [`NARROW`] pieces. The last takes what does not divide.
-fn pieces(low: Int, high: Int) -> impl Iterator<Item = (Int, Int)> {
+pub(super) fn pieces(low: Int, high: Int) -> impl Iterator<Item = (Int, Int)> {
     let count = (high - low + 1).min(NARROW);
     let width = (high - low + 1) / count;
     (0..count).map(move |index| {
@@ -103,7 +103,7 @@ impl General {
     }
 
     /// The open variable with the fewest values, favouring those whose lines are nearly full.
-    fn choose(&mut self) -> Option<Var> {
+    pub(super) fn choose(&mut self) -> Option<Var> {
         let Tree { net, store, .. } = &mut self.tree;
         if let Ok(last) = self.targets.iter().filter(|&&var| store.is_open(var)).at_most_one() {
             return last.copied();
@@ -129,11 +129,12 @@ impl General {
     }
 
     /// What one way down the tree at random suggests. It is given up once the price passes `limit`.
-    pub fn probe(&mut self, random: &mut Random, limit: f64) -> Probe {
+    fn probe(&mut self, random: &mut Random, limit: f64) -> Probe {
         if self.tree.is_dead_end {
             return Probe::default();
         }
         let (root, mut paths, mut work) = (self.tree.depth(), 1.0, 0.0);
+        let probed_before = self.probed;
         while let Some(var) = self.choose() {
             let (tree, mut alive) = (&mut self.tree, Vec::new());
             let here = tree.depth();
@@ -153,7 +154,8 @@ impl General {
             tree.assume(alive[random.below(alive.len())]);
         }
         self.tree.undo(root);
-        Probe { solutions: paths, nanoseconds: work, is_unbiased: work <= limit }
+        let effort = NANOSECONDS_A_STEP * (self.probed - probed_before) as f64;
+        Probe { solutions: paths, nanoseconds: work, effort, is_unbiased: work <= limit }
     }
 }
 

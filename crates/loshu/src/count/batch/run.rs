@@ -289,6 +289,7 @@ impl<W: Word> BatchWalk for Descent<W> {
         probe.is_unbiased = self.roots_are_over;
         let mut weight = if self.roots_are_over { 1.0 } else { UNSEEN_ROOTS };
         probe.nanoseconds = weight * NANOSECONDS_A_ROOT_WORK * (PROBED_ROOTS - budget) as f64;
+        probe.effort = probe.nanoseconds / weight;
         for depth in 0..=self.program.levels.len() {
             std::mem::swap(&mut parents, &mut nodes);
             nodes.iter_mut().for_each(Vec::clear);
@@ -315,7 +316,9 @@ impl<W: Word> BatchWalk for Descent<W> {
                     self.open();
                 }
                 while self.stacks[depth].len > 0 {
-                    probe.nanoseconds += weight * self.expand(depth) as f64 * price;
+                    let tried = self.expand(depth) as f64;
+                    probe.nanoseconds += weight * tried * price;
+                    probe.effort += tried * price;
                     self.take(depth + 1, &mut nodes);
                 }
             }

@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::model::{Model, Var};
 use crate::monitor::Monitor;
 use crate::random::Random;
-use crate::walk::Tally;
+use crate::walk::{Probe, Tally};
 
 /// Less than this would be lost beside the program itself, and would only cost passes.
 const LEAST_MEMORY: u64 = 1 << 21;
@@ -151,13 +151,12 @@ impl Ready {
     }
 
     /// An unbiased guess after about `nanoseconds` of work, if it is a sweep and was not stopped.
-    pub fn guess(&self, nanoseconds: f64, random: &mut Random, monitor: &dyn Monitor) -> Option<f64> {
+    pub fn guess(&self, nanoseconds: f64, random: &mut Random, monitor: &dyn Monitor) -> Option<Probe> {
         let Self::Sweep { sweep, times } = self else { return None };
         let (per_state, per_child) = sweep.prices();
         let size = nanoseconds / (sweep.steps() as f64 * (per_state + USUAL_CHILDREN * per_child));
-        Some(
-            sample::guess(&**sweep, size.max(FEWEST_GUESSING_STATES) as usize, random, monitor, |_| {}).ok()?
-                * times.to_f64()?,
-        )
+        let size = size.max(FEWEST_GUESSING_STATES) as usize;
+        let guess = sample::guess(&**sweep, size, random, monitor, |_| {}).ok()?;
+        Some(Probe { solutions: guess.solutions * times.to_f64()?, ..guess })
     }
 }

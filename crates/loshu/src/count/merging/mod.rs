@@ -38,7 +38,7 @@ use crate::model::{Int, Model, Var};
 use crate::monitor::{Monitor, Share, Unwatched};
 use crate::propagate::Network;
 use crate::random::Random;
-use crate::walk::{Tally, Walk};
+use crate::walk::{Probe, Tally, Walk};
 pub(crate) use bookmark::Notebook;
 pub(crate) use method::Plan;
 use method::{Method, Ready, Structure};
@@ -142,7 +142,7 @@ impl Guesser {
     }
 
     /// After about `nanoseconds` of work.
-    pub fn guess(&self, nanoseconds: f64, random: &mut Random, monitor: &dyn Monitor) -> f64 {
+    pub fn guess(&self, nanoseconds: f64, random: &mut Random, monitor: &dyn Monitor) -> Probe {
         self.0.iter().filter_map(|ready| ready.guess(nanoseconds / self.0.len() as f64, random, monitor)).sum()
     }
 }

@@ -15,6 +15,7 @@ use super::sweep::{Stepped, Stepper, Sweep, solutions};
 use crate::error::Result;
 use crate::monitor::Monitor;
 use crate::random::Random;
+use crate::walk::Probe;
 
 const SAMPLES: usize = 4;
 /// However many children they have, a sample keeps so many states.
@@ -150,25 +151,30 @@ impl Survey {
 }
 
 /// Takes layers of at most `size` states through the sweep, each of which it shows to `look`. Gives an
-/// unbiased guess at the count.
+/// unbiased guess at the count, and none at its price.
 pub(super) fn guess(
     sweep: &dyn Sweep,
     size: usize,
     random: &mut Random,
     monitor: &dyn Monitor,
     mut look: impl FnMut(&Layer),
-) -> Result<f64> {
+) -> Result<Probe> {
     let rounded = |ways: &[u64]| ways.iter().rev().fold(0.0, |high, &limb| high * u64::MAX as f64 + limb as f64);
-    let (mut layer, mut scale) = (Layer::start(), 1.0);
+    let (per_state, per_child) = sweep.prices();
+    let (mut layer, mut scale, mut effort) = (Layer::start(), 1.0, 0.0);
     for at in 0..sweep.steps() {
         if layer.len() > size {
             let (thinned, spacing) = drawn(&layer, size, rounded, random);
             (layer, scale) = (thinned, scale * spacing);
         }
-        layer = step(sweep, at, layer, monitor)?.children;
+        let parents = layer.len();
+        let made = step(sweep, at, layer, monitor)?;
+        effort += PER_STEP + per_state * parents as f64 + per_child * made.unmerged as f64;
+        layer = made.children;
         look(&layer);
     }
-    Ok(scale * solutions(sweep, &layer).to_f64().unwrap_or(f64::MAX))
+    let solutions = scale * solutions(sweep, &layer).to_f64().unwrap_or(f64::MAX);
+    Ok(Probe { solutions, nanoseconds: 0.0, effort, is_unbiased: true })
 }
 
 /// A hash of `words` and of a sample of the keys that the sweep gives.

@@ -276,7 +276,7 @@ fn samples_foretell_the_count_and_the_price() {
     let model = model_of(graceful(chain(cells, false), cells - 1));
     let (ready, mut random) =
         (Method::Differences.ready(&Structure::new(&model, &Unwatched), &[]).unwrap(), Random::new(0));
-    let mean = (0..20).map(|_| ready.guess(3e6, &mut random, &Unwatched).unwrap()).sum::<f64>() / 20.0;
+    let mean = (0..20).map(|_| ready.guess(3e6, &mut random, &Unwatched).unwrap().solutions).sum::<f64>() / 20.0;
     assert!((0.85..1.15).contains(&(mean / expected.to_f64().unwrap())), "{mean}");
 
     let Ready::Sweep { sweep, .. } = ready else { panic!("it is no sweep") };
