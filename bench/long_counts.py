@@ -1,4 +1,4 @@
-"""The tables about long counts: what checkpoints and shards cost, and how good the estimates are."""
+"""The tables about long counts: what checkpoints and shards cost."""
 
 from __future__ import annotations
 
@@ -15,7 +15,6 @@ import product
 
 Row = list[str]
 
-SEEDS = 20
 STAR_13 = 2_434_692  # up to reflection: OEIS A200720
 
 
@@ -73,29 +72,3 @@ def shards() -> Iterator[Row]:
         assert merged.json()["counts"]["reflections"] == STAR_13
     totals = [f"{total / 1e6:,.0f} million" for total in (whole, sum(each))]
     yield ["`star:13`", *totals, f"{sum(each) / whole:.2f}", f"{max(each) / statistics.mean(each):.2f}"]
-
-
-def estimates() -> Iterator[Row]:
-    yield [
-        "figure",
-        "estimate",
-        "95% interval",
-        "time foretold",
-        "taken",
-        "true count",
-        "true time",
-        "intervals that hold",
-    ]
-    for name in ["star:13", "star:14", "polygon:14x3", "square:5", "star:16", "star:17", "polygon:19x3"]:
-        done = count(name, "--estimate")
-        guess = done.json()["estimate"]
-        real = count(name) if guess["seconds"] < 100 else None
-        time = f"{guess['seconds']:.1f} s" if real else f"{guess['seconds'] / 3600:,.1f} hours"
-        interval = f"{guess['low'] / guess['count'] - 1:+.1%} to {guess['high'] / guess['count'] - 1:+.1%}"
-        truth = ["–"] * 3
-        if real:
-            true = real.json()["counts"]["none"]
-            others = [count(name, "--estimate", "--seed", seed).json()["estimate"] for seed in range(SEEDS)]
-            held = sum(other["low"] <= true <= other["high"] for other in others)
-            truth = [f"{true:.3e}", f"{real.cpu:.1f} s", f"{held} of {SEEDS}"]
-        yield [f"`{name}`", f"{guess['count']:.3e}", interval, time, f"{done.cpu:.1f} s", *truth]

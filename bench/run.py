@@ -17,6 +17,7 @@ import cliffs
 import conditions
 import counting
 import duelling
+import estimates
 import families
 import formulas
 import graphs
@@ -66,7 +67,7 @@ TABLES: dict[str, Callable[[], Iterator[list[str]]]] = {
     "growth": counting.growth,
     "checkpoints": long_counts.checkpoints,
     "shards": long_counts.shards,
-    "estimates": long_counts.estimates,
+    "estimates": estimates.estimates,
     "devices": counting.devices,
     "page": web.page,
     "reading": counting.reading,
