@@ -18,6 +18,7 @@ import conditions
 import costs
 import counting
 import duelling
+import estimates
 import formulas
 import graphs
 import hunting
@@ -60,7 +61,7 @@ TABLES: dict[str, dict[str, Measure]] = {
         "shards": long_counts.shards,
         "passes": tallying.passes,
     },
-    "estimates": {"estimates": long_counts.estimates},
+    "estimates": {"estimates": estimates.estimates},
     "making": {"commands": making.commands, "books": making.books},
     "page": {"page": web.page},
     "devices": {"devices": counting.devices},

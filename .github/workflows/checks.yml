@@ -27,7 +27,8 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq python3-venv python3-dev
           rustup component add clippy rustfmt
-      - run: .ci/run
+      # Firefox refuses to run as root in the home of another user.
+      - run: HOME=/root .ci/run
 
   # The other tests need the tools of Debian, or would only repeat what does not depend on the system.
   systems:

@@ -55,6 +55,7 @@ jobs:
           python-version: "3.12"
       - if: ${{ matrix.image }}
         run: echo /opt/python/cp312-cp312/bin >>"$GITHUB_PATH"
+      - run: .ci/addresses
       - run: .ci/package
       - uses: actions/upload-artifact@v7
         with:
@@ -70,7 +71,8 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - uses: dtolnay/rust-toolchain@stable
-      - run: cargo publish --workspace --locked --dry-run
+      - run: .ci/addresses
+      - run: cargo publish --workspace --locked --allow-dirty --dry-run
       - run: pipx run maturin sdist --out target/sdist
       - uses: actions/upload-artifact@v7
         with:
@@ -137,7 +139,13 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - uses: dtolnay/rust-toolchain@stable
-      - run: cargo publish --workspace --locked
+      - run: .ci/addresses
+      # A crate that an earlier try has published is passed over.
+      - run: |
+          for crate in loshu loshu-gpu loshu-cli; do
+            cargo info --quiet --registry crates-io "$crate@${GITHUB_REF_NAME#v}" ||
+              cargo publish --locked --allow-dirty --package "$crate"
+          done
         env:
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
 

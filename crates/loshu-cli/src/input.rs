@@ -56,6 +56,23 @@ pub fn looks_like_file(name: &str) -> bool {
     !has_size && name.contains(['.', '/', '\\']) && !is_text(name)
 }
 
+/// The arguments with each `shards/*.json` written out, since the shells of Windows do not do that.
+pub fn without_wildcards(arguments: &[String]) -> Vec<String> {
+    let mut names = Vec::new();
+    for name in arguments {
+        let is_pattern = name.contains(['*', '?']) && looks_like_file(name) && !Path::new(name).exists();
+        let paths = is_pattern.then(|| glob::glob(name).ok()).flatten().into_iter().flatten();
+        // One that cannot be read stays among them, to be refused by name.
+        let matches = paths.map(|path| path.unwrap_or_else(|error| error.path().to_owned()));
+        let before = names.len();
+        names.extend(matches.map(|path| path.to_string_lossy().into_owned()));
+        if names.len() == before {
+            names.push(name.clone());
+        }
+    }
+    names
+}
+
 /// Whether an argument is the puzzle itself. With an extension or a folder that is there, it is a file that is missing.
 fn is_text(name: &str) -> bool {
     let path = Path::new(name);

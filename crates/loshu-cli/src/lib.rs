@@ -29,7 +29,7 @@ use std::ffi::OsString;
 use clap::Parser;
 use loshu::{Error, ErrorKind, Result};
 
-use arguments::{Arguments, Command, Count, Solve};
+use arguments::{Arguments, Command, Count, Merge, Solve};
 #[doc(hidden)]
 pub use backstop::Backstop;
 #[doc(hidden)]
@@ -66,7 +66,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     if let Command::Count(Count { puzzles, .. }) | Command::Solve(Solve { puzzles, .. }) = &mut command {
-        *puzzles = series::expanded(puzzles);
+        *puzzles = input::without_wildcards(&series::expanded(puzzles));
+    }
+    if let Command::Merge(Merge { files, .. }) = &mut command {
+        *files = input::without_wildcards(files);
     }
     if let Command::Solve(Solve { sample: Some(_), seed: seed @ None, .. }) = &mut command {
         *seed = Some(generate::chosen_seed("draws this sample"));

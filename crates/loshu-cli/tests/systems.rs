@@ -60,7 +60,7 @@ fn a_kill_leaves_no_draft() {
     assert_eq!(names(&folder), ["saved"]);
 }
 
-/// `>` in Windows PowerShell writes UTF-16.
+/// `>` in Windows PowerShell writes UTF-16, and no shell there expands a wildcard.
 #[test]
 fn shards_merge_as_powershell_stores_them() {
     let folder = Folder::new();
@@ -69,9 +69,6 @@ fn shards_merge_as_powershell_stores_them() {
         let bytes: Vec<u8> = text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
         std::fs::write(folder.path(&format!("{shard}.json")), bytes).unwrap();
     }
-    assert_eq!(folder.run("merge @1.json @2.json --format json").json()["counts"]["none"], STARS_OF_11);
-    if cfg!(windows) {
-        let done = command("merge *.json --format json").current_dir(folder.path("")).output().unwrap();
-        assert!(String::from_utf8_lossy(&done.stdout).contains(&STARS_OF_11.to_string()), "{done:?}");
-    }
+    assert_eq!(folder.run("merge @*.json --format json").json()["counts"]["none"], STARS_OF_11);
+    folder.refuses("merge @*.txt", &["cannot read", "*.txt"]);
 }

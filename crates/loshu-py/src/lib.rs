@@ -24,6 +24,7 @@ mod _core {
     use super::batches::Parcels;
     #[pymodule_export]
     use super::books::book;
+    use super::calls::STACK_BYTES;
     #[pymodule_export]
     use super::graphs::Sweeper;
     #[pymodule_export]
@@ -36,9 +37,10 @@ mod _core {
     #[pymodule_export]
     const ENDS: &[(&str, &str)] = &loshu::front::ENDS;
 
-    /// Runs the `loshu` command, and gives its exit status.
+    /// Runs the `loshu` command, and gives its exit status. Python's own stack may be too shallow for it.
     #[pyfunction]
-    fn run(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| loshu_cli::run(arguments))
+    fn run(py: Python, arguments: Vec<OsString>) -> PyResult<u8> {
+        let command = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| loshu_cli::run(arguments))?;
+        Ok(py.detach(|| command.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 }
