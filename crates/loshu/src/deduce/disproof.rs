@@ -21,9 +21,8 @@ const BUDGET: u64 = 600_000;
 const EASY_LENGTH: usize = 20;
 /// A disproof of up to this many steps can be told in passing, and needs no better.
 pub(crate) const FEW_STEPS: usize = 4;
-/// With more blanks or more cells, looking for a few steps takes longer than the search did.
-const MOST_BLANKS_FOR_STEPS: usize = 15;
-const MOST_CELLS_FOR_STEPS: usize = 36;
+/// On a larger figure, looking for a few steps takes longer than the search did.
+const MOST_CELLS_FOR_STEPS: usize = 15;
 
 /// Each has been verified by its checker.
 #[derive(Clone, Debug)]
@@ -70,8 +69,7 @@ pub(crate) fn disproof(puzzle: &Puzzle, top: Difficulty) -> Option<Disproof> {
 
 /// One that is quick to find and to tell. A longer one is left to `explain`.
 pub(crate) fn short_disproof(puzzle: &Puzzle) -> Option<Disproof> {
-    let blanks = puzzle.cell_ids().filter(|&cell| puzzle.given_value(cell).is_none()).count();
-    let is_small = blanks <= MOST_BLANKS_FOR_STEPS && puzzle.cells.len() <= MOST_CELLS_FOR_STEPS;
+    let is_small = puzzle.cells.len() <= MOST_CELLS_FOR_STEPS;
     let found = if is_small { disproof(puzzle, Difficulty::Medium) } else { about_the_pool(puzzle) };
     found.filter(|found| found.steps() <= FEW_STEPS)
 }

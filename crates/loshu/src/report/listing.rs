@@ -16,12 +16,18 @@ use crate::draw::terminal::{Shelf, Sketcher};
 use crate::error::Result;
 use crate::list::lister::Lister;
 use crate::number::{Number, grouped};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, verify};
 use crate::search::Search;
 use crate::solution::Solution;
 
 /// Why there is no solution, in short, for an outcome that has none.
 pub(super) fn reason(puzzle: &Puzzle, outcome: &Outcome, dialect: Dialect) -> String {
+    let givens = puzzle.cell_ids().map(|cell| puzzle.given_value(cell).cloned()).collect_vec();
+    if givens.iter().all(Option::is_some)
+        && let Some(problem) = verify::problems(puzzle, &givens).first()
+    {
+        return format!("Every cell is given, and {}.", problem.text);
+    }
     match &outcome.reason {
         Some(disproof) => disproof_in_words(puzzle, disproof).iter().map(|(_, text)| text).join(" "),
         None => Advice::new("<?explain> says more.").worded(dialect),
