@@ -181,14 +181,11 @@ impl Output {
 
     pub fn sheet(&mut self, sheet: Sheet, pages: &Pages) -> Result<bool> {
         let sheet = sheet.page_size(pages.paper.unwrap_or_default()).per_page(pages.per_page);
-        if matches!(self.format, Format::Png | Format::Pdf)
-            && let Some(letter) = sheet.missing_letter()
-        {
-            note(&format!(
-                "warning: the built-in font has no {letter:?}, so it is an empty box; `--format svg` shows it"
-            ));
+        let drawn = sheet.render(self.format)?;
+        if let Some(warning) = sheet.font_warning(self.format) {
+            note(&format!("warning: {warning}"));
         }
-        Ok(self.put(sheet.render(self.format)?))
+        Ok(self.put(drawn))
     }
 
     /// Ends an answer that was cut short. It never takes the place of a file, but goes beside it.

@@ -187,7 +187,9 @@ fn a_filled_in_file_is_checked_and_its_wrong_line_is_named() {
             "{done:?}"
         );
     }
-    assert!(folder.run("solve @wrong.csv").out.contains("Every cell is given, and r1c2 + r2c2"));
+    for command in ["solve @wrong.csv", "explain @wrong.csv"] {
+        assert!(folder.run(command).out.contains("Every cell is given, and r1c2 + r2c2"), "{command}");
+    }
     folder.refuses("check square:4", &["no answer"]);
     folder.refuses("check square:3 @right.csv", &["cells of the puzzle"]);
     folder.refuses("check @puzzle.csv @right.csv --format text -o @right.csv", &["would take the place of"]);

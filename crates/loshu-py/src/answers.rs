@@ -7,7 +7,7 @@ use loshu::{Answer, Format, Monitor, PageSize, Puzzle};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::calls::{interruptibly, raised};
+use crate::calls::{Watch, interruptibly, raised};
 
 /// The values, the sum and each name of `let` with its value, as text.
 pub type Solution = (Vec<String>, Option<String>, Vec<(String, String)>);
@@ -70,14 +70,19 @@ impl Sheet {
         per_page: Option<usize>,
     ) -> PyResult<Cow<'static, [u8]>> {
         let sheet = self.0.clone();
-        let render = move |_: &_| {
+        let render = move |watch: &Watch| {
             let sheet = paper
                 .map(|paper| paper.parse::<PageSize>())
                 .transpose()?
                 .into_iter()
                 .fold(sheet, loshu::Sheet::page_size);
             let sheet = if per_page.is_some() { sheet.per_page(per_page) } else { sheet };
-            sheet.render(Format::of_extension(&extension).map_or_else(|| extension.parse(), Ok)?)
+            let format = Format::of_extension(&extension).map_or_else(|| extension.parse(), Ok)?;
+            let drawn = sheet.render(format)?;
+            if let Some(warning) = sheet.font_warning(format) {
+                watch.notice(&warning);
+            }
+            Ok(drawn)
         };
         interruptibly(py, render).map(Cow::Owned)
     }

@@ -160,6 +160,14 @@ def test_help_names_keyword_arguments_and_no_flag():
         Puzzle(["A B", "C D"]).count("rotations")
 
 
+def test_a_letter_that_the_font_lacks_gets_a_warning(tmp_path):
+    sheet = Puzzle(["A B C", "C D E"], title="魔方陣").sheet()
+    with pytest.warns(UserWarning, match="魔") as warned:
+        sheet.save(tmp_path / "sheet.png")
+    assert [warning.filename for warning in warned] == [__file__]
+    assert "魔方陣" in sheet.to_svg()
+
+
 def test_a_puzzle_with_no_solution_warns_of_the_reading_that_has_one():
     puzzle = Puzzle.parse("x + y = 5, x + z = 6, y + z = 7")
     with pytest.warns(UserWarning, match='values="2..4"'):

@@ -136,6 +136,7 @@ fn a_worked_key_ends_in_its_answer_and_names_only_what_is_drawn() {
         let words = texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
         let is_name = |word: &&str| word.chars().all(|c| c.is_ascii_uppercase()) && word.len() == 1;
         assert!(words.filter(is_name).all(|name| texts.contains(&name)) && !svg.contains("r1c"), "{figure}");
+        assert!(!figure.starts_with("square") || !texts.contains(&"I"), "{figure}");
     }
 }
 

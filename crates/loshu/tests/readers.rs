@@ -56,6 +56,21 @@ fn every_reader_ignores_how_a_file_was_saved() {
 }
 
 #[test]
+fn json_that_is_copied_from_a_chat_is_the_same_puzzle() {
+    let reader = Reader::default();
+    for text in ["{\"lines\": [\"A B C\", \"C D E\"]}", "[[2, 7, 6], [9, 5, 1], [4, 3, 8]]"] {
+        let plain = meaning(&reader, "a.json", text.as_bytes());
+        for name in ["a.json", "a.txt"] {
+            for copied in [format!("\n```json\n{text}\n```\n"), text.replace(' ', "\u{a0}")] {
+                assert_eq!(meaning(&reader, name, copied.as_bytes()), plain, "{name}: {copied}");
+            }
+        }
+    }
+    let slip = read(&reader, "a.json", b"```json\n{\"lines\":\n[\"A B\" \"C D\"]}\n```").unwrap_err();
+    assert_eq!(slip.position().unwrap().0, 3, "{slip}");
+}
+
+#[test]
 fn a_grid_is_the_same_however_it_is_framed() {
     let grids = [
         "0,5;;6\n;;\n;-9;\n",

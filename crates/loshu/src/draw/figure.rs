@@ -1,5 +1,7 @@
 //! Draws a scene with its labels. A given is bold on a shaded cell, so it stands out in black and white too.
 
+use std::collections::HashSet;
+
 use itertools::{Itertools, chain};
 
 use super::clues::Clue;
@@ -91,6 +93,16 @@ fn block(centre: Point, clue: &Clue) -> Vec<Mark> {
     marks
 }
 
+fn fill_of(role: Role) -> Colour {
+    match role {
+        Role::Given => SHADE,
+        Role::Heat(heat) => {
+            Colour(HOTTEST.map(|hottest| 255 - (u32::from(255 - hottest) * u32::from(heat) / 255) as u8))
+        }
+        Role::Frame | Role::Answer | Role::Marked => WHITE,
+    }
+}
+
 fn font_of(role: Role, size: f64) -> Font {
     match role {
         Role::Given => Font::new(size, INK, Face::Bold),
@@ -171,13 +183,7 @@ impl Scene {
     }
 
     fn cell(&self, point: Point, label: &Label) -> Option<Mark> {
-        let fill = match label.role {
-            Role::Given => SHADE,
-            Role::Heat(heat) => {
-                Colour(HOTTEST.map(|hottest| 255 - (u32::from(255 - hottest) * u32::from(heat) / 255) as u8))
-            }
-            Role::Frame | Role::Answer | Role::Marked => WHITE,
-        };
+        let fill = fill_of(label.role);
         let corner = |corner: u32| {
             let (sin, cos) = (f64::from(corner) * std::f64::consts::FRAC_PI_3).sin_cos();
             let spot = at(moved(point, 1.0 / 3f64.sqrt(), [sin, cos, 0.0]));
@@ -199,6 +205,20 @@ impl Scene {
                 Mark::Shape { shape, fill: Some(fill), pen: Some(OUTLINE) }
             }
         })
+    }
+
+    /// Lines are drawn over squares, so one that would run through a number is covered there.
+    fn clearings(&self, labels: &[Label]) -> Vec<Mark> {
+        /// Clear of the digits, and inside the outline of a cage.
+        const RADIUS: f64 = 0.3;
+        if self.tile != Tile::Square {
+            return Vec::new();
+        }
+        let key = |point: &Point| point.map(f64::to_bits);
+        let on_lines: HashSet<_> = self.strokes.iter().flat_map(|stroke| &stroke.points).map(key).collect();
+        let cells = self.points.iter().zip(labels);
+        let crossed = cells.filter(|(point, label)| !label.text.is_empty() && on_lines.contains(&key(point)));
+        crossed.map(|(&point, label)| disc(point, RADIUS, Some(fill_of(label.role)), None)).collect()
     }
 
     /// What a cell holds, and its tag: in a corner that no total takes, or where there is none, above a smaller label.
@@ -231,7 +251,7 @@ impl Scene {
         let size = f64::min(room / widest, largest);
         let mut cells = self.blocks.iter().flat_map(|(at, clue)| block(*at, clue)).collect_vec();
         cells.extend(self.holes.iter().map(|&hole| rectangle(hole, [1.0; 2], BLOCK)));
-        let mut texts = Vec::new();
+        let mut texts = self.clearings(labels);
         for (cell, (&point, label)) in self.points.iter().zip(labels).enumerate() {
             let is_on_edge = cell < self.edge_cells;
             cells.extend(if is_on_edge { Some(gap_in_edge(point, label)) } else { self.cell(point, label) });

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::equations::is_equation;
+use super::fence::first_sign;
 use super::graphs::graph6;
 use super::puzzle_file::KEYS;
 use super::{grid, prose};
@@ -56,7 +57,7 @@ pub(super) fn of_text(text: &Text, has_labelling: bool) -> Option<Notation> {
     Some(match text {
         _ if has_labelling && graph6::is_likely(text) => Notation::Graph6,
         _ if has_labelling && !has_lines_or_rules(text) => Notation::Edges,
-        _ if text.trim_start().starts_with('{') && text.contains('"') => Notation::Json,
+        _ if first_sign(text) == Some('{') && text.contains('"') => Notation::Json,
         _ if text.lines().any(is_key_of_puzzle_file) => Notation::Toml,
         _ => return None,
     })

@@ -1,5 +1,6 @@
 //! Decodes a file, and hands it to the reader of its notation.
 
+use super::fence::first_sign;
 use super::graphs::{self, Labelling, SimpleGraph, graph6, named};
 use super::grid::GridOptions;
 use super::notation::{self, Notation};
@@ -95,7 +96,7 @@ impl Reader {
     pub fn each(&self, name: &str, bytes: &[u8]) -> Result<Box<dyn Iterator<Item = Result<PuzzleBuilder>>>> {
         let (source, extension, remarks) = self.opened(name, bytes)?;
         // A matrix in JSON is no puzzle file.
-        let is_matrix = |named: &Notation| *named == Notation::Json && source.trim_start().starts_with('[');
+        let is_matrix = |named: &Notation| *named == Notation::Json && first_sign(&source) == Some('[');
         let named = self
             .named_notation(&extension)
             .map(|named| if is_matrix(&named) && self.notation.is_none() { Notation::Grid } else { named });

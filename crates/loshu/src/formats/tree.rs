@@ -32,10 +32,14 @@ pub(crate) enum Kind {
     Other,
 }
 
-/// A text that is no TOML as it stands is read again without what copying adds: a fence, and no-break spaces for
+/// A text that cannot be read as it stands is read again without what copying adds: a fence, and no-break spaces for
 /// spaces. So a valid one keeps the no-break spaces in its strings.
+fn as_copied(source: &Text, strict: fn(&Text) -> Result<Node>) -> Result<Node> {
+    strict(source).or_else(|_| strict(&source.rewritten(unfenced(source).replace('\u{a0}', " "))))
+}
+
 pub(crate) fn toml(source: &Text) -> Result<Node> {
-    strict_toml(source).or_else(|_| strict_toml(&source.rewritten(unfenced(source).replace('\u{a0}', " "))))
+    as_copied(source, strict_toml)
 }
 
 fn strict_toml(source: &Text) -> Result<Node> {
@@ -78,6 +82,10 @@ fn from_toml(source: &Text, value: &Spanned<DeValue>) -> Result<Node> {
 }
 
 pub(super) fn json(source: &Text) -> Result<Node> {
+    as_copied(source, strict_json)
+}
+
+fn strict_json(source: &Text) -> Result<Node> {
     from_json(source, parse_json::<&RawValue>(source)?.get(), 0)
 }
 

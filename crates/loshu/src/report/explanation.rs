@@ -8,6 +8,7 @@ use super::puzzle::heading;
 use super::steps::deduction::steps_in_words;
 use super::steps::naming::Naming;
 use super::steps::{argument, disproof_in_words, recipe};
+use super::verdict::fault_of_full_figure;
 use super::words::{abridged, bar, counted, listed, ranges, table, wrapped};
 use super::{Answer, Style, funnel, symmetries};
 use crate::deduce::argument_checker::Working;
@@ -46,6 +47,9 @@ impl Explanation {
     /// The steps that show which sums can work or that nothing can, each after the number of cases that it stands within.
     fn proof(&self) -> Vec<(usize, String)> {
         let (puzzle, is_forced) = (&self.analysis.puzzle, matches!(self.sum_argument, Some(SumArgument::Forced(_))));
+        if let Some(fault) = fault_of_full_figure(puzzle) {
+            return vec![(0, fault)];
+        }
         let opening = match &self.disproof {
             Some(_) if !self.is_by_cases() || puzzle.stated_sum().is_some() => Vec::new(),
             None if self.solvable == Some(false) => vec![self.only_a_search()],

@@ -52,7 +52,9 @@ impl Hints {
         let keeps_names = !by_name(&puzzle, scene).is_empty() || puzzle.rules.iter().any(|rule| rule.written.is_some());
         if has_table_names(&puzzle) && !keeps_names {
             let open = self.puzzle.cell_ids().filter(|&cell| self.puzzle.given_value(cell).is_none());
-            open.zip(names::alphabet()).for_each(|(cell, letter)| puzzle.cells[cell.index()] = letter);
+            // Among numbers these would be read as 1 and 0, and "I can only be 5" as a person.
+            let letters = names::alphabet().filter(|name| !name.contains(['I', 'O']));
+            open.zip(letters).for_each(|(cell, letter)| puzzle.cells[cell.index()] = letter);
             if puzzle.cells.len() > MOST_TOLD_BY_PLACE {
                 places.cells.fill(None);
             }

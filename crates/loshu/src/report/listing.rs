@@ -8,6 +8,7 @@ use super::json::{Exact, put};
 use super::puzzle::{full_heading, with_reading};
 use super::rows::{RowFormat, RowWriter};
 use super::steps::disproof_in_words;
+use super::verdict::fault_of_full_figure;
 use super::words::{convention, counted, wrapped};
 use super::{Answer, Format, Style};
 use crate::advice::{Advice, Dialect};
@@ -16,17 +17,14 @@ use crate::draw::terminal::{Shelf, Sketcher};
 use crate::error::Result;
 use crate::list::lister::Lister;
 use crate::number::{Number, grouped};
-use crate::puzzle::{Puzzle, verify};
+use crate::puzzle::Puzzle;
 use crate::search::Search;
 use crate::solution::Solution;
 
 /// Why there is no solution, in short, for an outcome that has none.
 pub(super) fn reason(puzzle: &Puzzle, outcome: &Outcome, dialect: Dialect) -> String {
-    let givens = puzzle.cell_ids().map(|cell| puzzle.given_value(cell).cloned()).collect_vec();
-    if givens.iter().all(Option::is_some)
-        && let Some(problem) = verify::problems(puzzle, &givens).first()
-    {
-        return format!("Every cell is given, and {}.", problem.text);
+    if let Some(fault) = fault_of_full_figure(puzzle) {
+        return fault;
     }
     match &outcome.reason {
         Some(disproof) => disproof_in_words(puzzle, disproof).iter().map(|(_, text)| text).join(" "),
