@@ -80,6 +80,8 @@ fn a_grid_is_the_same_however_it_is_framed() {
         "| A | B | C |\n|---|---|---|\n| **0.5** | | 6 |\n| | | |\n| | -9 | |\n",
         "+-----+----+---+\n| 0.5 |    | 6 |\n+-----+----+---+\n|     |    |   |\n+-----+----+---+\n|     | -9 |   |\n+-----+----+---+\n",
         "[[0.5, ?, 6], [?, ?, ?], [?, -9, ?]]",
+        "[[0.5, ?,\n  6], [?,\n  ?, ?],\n [?, -9, ?]]",
+        &format!("{:#}", serde_json::json!([[0.5, null, 6], [null, null, null], [null, -9, null]])),
         "0.5 x 6; x x x; x -9 x",
     ];
     let reader = Reader::default();
@@ -110,6 +112,7 @@ fn what_is_ambiguous_gets_a_message_that_names_the_cause() {
         ("1,234\t_\n_\t_", "thousands"),
         ("8 l6 _\n_ 5 _\n_ _ _", "`l6`"),
         ("8 _ _\n_ 5\n_ _ _", "2 entries"),
+        ("[[8, _,\n l6], [_, 5,\n _], [_, _, _]]", "`l6`"),
         ("A + B = 5\nuse small numbers", "not understood"),
     ];
     for (text, cause) in cases {

@@ -51,6 +51,30 @@ impl Brackets {
     }
 }
 
+/// In a list of lists each inner one is a row, wherever the text breaks: JSON is often saved with one number a row.
+fn with_inner_lists_whole(lines: &[Text]) -> Vec<Text> {
+    let Brackets { opening, closing } = SHEET_BRACKETS;
+    // The first line of each row, and its last if it has several.
+    let mut rows: Vec<(&Text, Option<&Text>)> = Vec::new();
+    let (mut depth, mut left_open) = (0usize, None::<usize>);
+    for line in lines {
+        let brackets = line.chars().filter(|c| opening.contains(c) || closing.contains(c));
+        match (left_open, brackets.clone().next()) {
+            (Some(row), Some(first)) if closing.contains(&first) => {
+                rows.truncate(row + 1);
+                rows[row].1 = Some(line);
+            }
+            _ => rows.push((line, None)),
+        }
+        for opens in brackets.map(|bracket| opening.contains(&bracket)) {
+            depth = if opens { depth + 1 } else { depth.saturating_sub(1) };
+            left_open = (opens && depth > 1).then_some(rows.len() - 1);
+        }
+    }
+    let on_one_row = |text: Text| text.reading_as(&text.replace(['\r', '\n'], " "));
+    rows.into_iter().map(|(first, last)| last.map_or(first.clone(), |last| on_one_row(first.through(last)))).collect()
+}
+
 fn is_frame(row: &str) -> bool {
     let is_drawn = |c: char| RULES.contains(&c) || "+:|`".contains(c) || ('\u{2500}'..='\u{257f}').contains(&c);
     row.chars().all(|c| c.is_whitespace() || is_drawn(c))
@@ -145,7 +169,8 @@ pub(super) fn split<'a>(
     is_from_sheet: bool,
 ) -> Result<(Vec<Row>, Spelling<'a>)> {
     let brackets = if is_from_sheet { SHEET_BRACKETS } else { ANY_BRACKETS };
-    let lines = without_borders(lines, brackets);
+    let lines = with_inner_lists_whole(lines);
+    let lines = without_borders(&lines, brackets);
     let mut groups = lines.iter().map(|row| brackets.groups(row)).collect_vec();
     // Among rows in square brackets, one may have words beside them.
     if lines.iter().zip(&groups).any(|(row, own)| !own.is_empty() && row.contains('[')) {
