@@ -58,10 +58,11 @@ pub fn looks_like_file(name: &str) -> bool {
 
 /// The arguments with each `shards/*.json` written out, since the shells of Windows do not do that.
 pub fn without_wildcards(arguments: &[String]) -> Vec<String> {
+    let as_in_a_shell = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
     let mut names = Vec::new();
     for name in arguments {
         let is_pattern = name.contains(['*', '?']) && looks_like_file(name) && !Path::new(name).exists();
-        let paths = is_pattern.then(|| glob::glob(name).ok()).flatten().into_iter().flatten();
+        let paths = is_pattern.then(|| glob::glob_with(name, as_in_a_shell).ok()).flatten().into_iter().flatten();
         // One that cannot be read stays among them, to be refused by name.
         let matches = paths.map(|path| path.unwrap_or_else(|error| error.path().to_owned()));
         let before = names.len();
@@ -73,17 +74,19 @@ pub fn without_wildcards(arguments: &[String]) -> Vec<String> {
     names
 }
 
+pub fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| {
+        end.len() <= LONGEST_EXTENSION && end.starts_with(char::is_alphabetic) && end.chars().all(char::is_alphanumeric)
+    })
+}
+
 /// Whether an argument is the puzzle itself. With an extension or a folder that is there, it is a file that is missing.
 fn is_text(name: &str) -> bool {
     let path = Path::new(name);
-    let is_extension = |end: &str| {
-        end.len() <= LONGEST_EXTENSION && end.starts_with(char::is_alphabetic) && end.chars().all(char::is_alphanumeric)
-    };
-    let has_extension = name.rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
     let has_folder = path.parent().is_some_and(Path::is_dir);
     name.trim().contains(char::is_whitespace)
         && !path.exists()
-        && (name.contains('\n') || !(has_extension || has_folder))
+        && (name.contains('\n') || !(has_extension(name) || has_folder))
 }
 
 /// The puzzle of an argument that is no file.

@@ -148,9 +148,9 @@ pub fn check(arguments: &Check, question: &Question, watch: &Watch) -> Result<St
         input::open(&arguments.puzzle, question, &arguments.shared, &[Format::Text, Format::Json], "a check")?;
     let entries = match arguments.answer.as_deref() {
         None => front::givens_as_answer(&puzzle, &puzzle)?,
-        Some(name) if Path::new(name).is_file() => {
+        Some(name) if Path::new(name).is_file() || input::has_extension(name) => {
             files::spare(&[Path::new(name)], arguments.shared.destination.path())?;
-            front::givens_as_answer(&puzzle, &question.read(name, &contents::whole(name, MAX_INPUT_BYTES)?)?)?
+            front::givens_as_answer(&puzzle, &question.read_filled(name, &contents::whole(name, MAX_INPUT_BYTES)?)?)?
         }
         Some(values) => puzzle.entries(values)?,
     };

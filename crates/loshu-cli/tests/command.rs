@@ -190,6 +190,10 @@ fn a_filled_in_file_is_checked_and_its_wrong_line_is_named() {
     for command in ["solve @wrong.csv", "explain @wrong.csv"] {
         assert!(folder.run(command).out.contains("Every cell is given, and r1c2 + r2c2"), "{command}");
     }
+    folder.write("slip.csv", "16,3,2,14\n5,10,11,8\n9,6,7,12\n4,15,14,1\n");
+    assert_eq!(folder.run("check square:4 @slip.csv --given r1c4=13").status, 1);
+    assert!(!folder.run("solve @slip.csv").out.contains("can only be"));
+    folder.refuses("check square:4 @missing.csv", &["cannot read", "missing.csv"]);
     folder.refuses("check square:4", &["no answer"]);
     folder.refuses("check square:3 @right.csv", &["cells of the puzzle"]);
     folder.refuses("check @puzzle.csv @right.csv --format text -o @right.csv", &["would take the place of"]);

@@ -69,6 +69,7 @@ fn shards_merge_as_powershell_stores_them() {
         let bytes: Vec<u8> = text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
         std::fs::write(folder.path(&format!("{shard}.json")), bytes).unwrap();
     }
+    folder.write(".hidden.json", "no shard");
     assert_eq!(folder.run("merge @*.json --format json").json()["counts"]["none"], STARS_OF_11);
     folder.refuses("merge @*.txt", &["cannot read", "*.txt"]);
 }

@@ -191,10 +191,10 @@ fn each_family_has_its_own_shapes() {
 
 #[test]
 fn a_diagonal_is_covered_where_it_would_cross_a_number() {
-    // Two of the three givens are on a diagonal.
+    // A blank shows its name, so all five cells of the diagonals have text.
     let shapes = shapes(&figure("square:3").givens("r1c1=2,r1c2=7,r2c2=5").unwrap().build().unwrap());
     let covers = shapes.iter().rev().take_while(|shape| shape.starts_with("<circle"));
-    assert_eq!(covers.count(), 2, "{shapes:?}");
+    assert_eq!(covers.count(), 5, "{shapes:?}");
 }
 
 #[test]

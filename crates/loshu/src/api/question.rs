@@ -85,6 +85,14 @@ impl Question {
         self.changed(self.reader.read_one(name, bytes)?)
     }
 
+    /// The same for a filled-in copy of a puzzle. Its cells keep what is written in them, whatever the changes give.
+    pub fn read_filled(&self, name: &str, bytes: &[u8]) -> Result<Puzzle> {
+        let filled = self.reader.read_one(name, bytes)?;
+        let (mut question, given) = (self.clone(), filled.given.clone());
+        question.change(move |puzzle| Ok(PuzzleBuilder { given: given.clone(), ..puzzle }));
+        question.changed(filled)
+    }
+
     /// The puzzle of a graph, with the changes.
     pub fn labelled(&self, graph: &SimpleGraph) -> Result<Puzzle> {
         self.changed(self.reader.labelled(graph)?)

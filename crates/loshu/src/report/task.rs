@@ -2,6 +2,7 @@
 
 use itertools::{Itertools, chain};
 
+use super::verdict::fault_of_full_figure;
 use super::words::{abridged, capitalised, listed};
 use crate::analysis::Analysis;
 use crate::draw::draws_as_graph;
@@ -80,7 +81,9 @@ pub(super) fn in_heading(analysis: &Analysis) -> Vec<String> {
     let of = if is_raised { format!(" of the {}", powers_called(puzzle.powers[0])) } else { String::new() };
     let is_on_grid =
         |sum: &Number| sum.is_whole() || !puzzle.pool.is_finite() || !puzzle.pool.written().all(Number::is_whole);
-    let goal = match (&puzzle.goal, puzzle.sums().filter(|sums| !sums.any), analysis.known_forced_sum()) {
+    // A wrong number in a full figure forces a sum that nobody meant.
+    let forced = analysis.known_forced_sum().filter(|_| fault_of_full_figure(puzzle).is_none());
+    let goal = match (&puzzle.goal, puzzle.sums().filter(|sums| !sums.any), forced) {
         (Goal::Free, ..) => None,
         (Goal::Distinct, ..) => Some(format!("The lines' {word}s{of} must all differ.")),
         (Goal::Consecutive, ..) => Some(format!("The lines' {word}s{of} must form a run of whole numbers.")),
