@@ -201,3 +201,29 @@ fn an_estimate_of_a_sparse_table_holds_its_count() {
     let [low, high] = ["low", "high"].map(|key| answer["estimate"][key].as_f64().unwrap());
     assert!((low..high).contains(&5.238539e17) && high < 2.0 * low, "{answer}");
 }
+
+/// Each rule holds in two ways, of which each leaves five cells free. The ways overlap in far fewer solutions.
+#[test]
+fn an_estimate_sees_both_ways_in_which_a_rule_can_hold() {
+    for rule in ["A = B or C = 1", "A * B = 0"] {
+        let puzzle = format!("row:6 --lines none --values 0..99999 --repeats --rule '{rule}'");
+        let answer = run(&format!("count {puzzle} --estimate --format json")).json();
+        let [low, high] = ["low", "high"].map(|key| answer["estimate"][key].as_f64().unwrap());
+        assert!((low..high).contains(&2e25) && high < 2.0 * low, "{answer}");
+    }
+}
+
+/// The last cell follows from the other seven. Samples always reach the zeros, and hardly ever another solution.
+#[test]
+fn an_estimate_does_not_trust_one_solution_that_every_sample_reaches() {
+    let puzzle = "row:8 --lines none --values 0..9999 --repeats --rule '(A+B+C+D+E+F+G+H) mod 10000 = 0'";
+    let answer = run(&format!("count {puzzle} --estimate --format json")).json();
+    let [low, high] = ["low", "high"].map(|key| answer["estimate"][key].as_f64().unwrap());
+    assert!((low..high).contains(&1e28), "{answer}");
+}
+
+#[test]
+fn an_estimate_does_not_call_a_huge_count_infinite() {
+    let done = run("count grid:16x16 --lines rows --values 0..99 --repeats --sum 700 --estimate");
+    assert!(done.status != 0 && done.err.contains("10^308"), "{done:?}");
+}

@@ -100,6 +100,8 @@ pub(crate) struct Probe {
     pub nanoseconds: f64,
     /// The nanoseconds that the sample itself took, by its work.
     pub effort: f64,
+    /// The most nodes that one node of the sample stood for, where their weights differ. Otherwise 0.
+    pub heaviest: f64,
     /// False if the sample was cut short, so that the figures are guesses.
     pub is_unbiased: bool,
 }
@@ -111,6 +113,7 @@ impl std::iter::Sum for Probe {
             solutions: sum.solutions + probe.solutions,
             nanoseconds: sum.nanoseconds + probe.nanoseconds,
             effort: sum.effort + probe.effort,
+            heaviest: sum.heaviest.max(probe.heaviest),
             is_unbiased: sum.is_unbiased && probe.is_unbiased,
         })
     }

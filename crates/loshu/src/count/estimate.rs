@@ -104,11 +104,11 @@ pub(crate) fn estimate(selector: Selector, workers: Workers, seed: u64, clock: C
         let until = Until { clock, end: clock() + PATIENCE, monitor: workers.monitor };
         let tally = Workers { device: None, monitor: &until, ..workers }.count_cases(cases.clone())?;
         if let Some(count) = tally.count.to_f64().filter(|_| tally.complete) {
-            return Ok(known(count));
+            return within_limit(count).map(known);
         }
     }
     let rounds = Rounds::draw(workers, &cases, seed, SAMPLING)?;
-    let (count, nanoseconds) = (mean(&rounds.counts), mean(&rounds.prices));
+    let (count, nanoseconds) = (within_limit(mean(&rounds.counts))?, mean(&rounds.prices));
     if nanoseconds > 0.0 && matches!(engine, Engine::Batch | Engine::General) {
         let correction = nanoseconds.min(DEAREST) / PricedCase::cost(&cases);
         for priced in &mut cases {
@@ -116,12 +116,21 @@ pub(crate) fn estimate(selector: Selector, workers: Workers, seed: u64, clock: C
         }
     }
     let (least, most) = (f64::from(count > 0.0), model.arrangements().max(count));
-    let (basis, [low, high]) = match Interval::new(&rounds.counts) {
+    let (basis, [low, high]) = match rounds.interval() {
         Interval::Between(low, high) => (Basis::Sampled, [low, high.min(most)]),
         Interval::TooFewHits => (Basis::TooFewHits, [least, most]),
         Interval::TooUneven => (Basis::TooUneven, [least, most]),
     };
     Ok(Estimate { count, low, high, basis, seconds: planned.seconds + timed(workers, cases, clock)?, ..planned })
+}
+
+/// Past the largest float a finite count would read as infinite.
+fn within_limit(count: f64) -> Result<f64> {
+    let error = || {
+        Error::new("there are more solutions than the limit for an estimate, about 10^308")
+            .with_advice("a count has no such limit, and with a <time_limit> gives a lower bound")
+    };
+    if count.is_finite() { Ok(count) } else { Err(error()) }
 }
 
 /// The seconds that counting would take: the planner's price, corrected by timing some real, small units.

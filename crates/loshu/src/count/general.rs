@@ -155,7 +155,7 @@ impl General {
         }
         self.tree.undo(root);
         let effort = NANOSECONDS_A_STEP * (self.probed - probed_before) as f64;
-        Probe { solutions: paths, nanoseconds: work, effort, is_unbiased: work <= limit }
+        Probe { solutions: paths, nanoseconds: work, effort, heaviest: 0.0, is_unbiased: work <= limit }
     }
 }
 

@@ -34,11 +34,12 @@ fn relative_error(rounds: &[f64]) -> f64 {
 }
 
 impl Interval {
-    pub fn new(rounds: &[f64]) -> Self {
+    /// `heaviest` is what one node of a sample stood for at most. Had it led to a solution, its round would be that large.
+    pub fn new(rounds: &[f64], heaviest: f64) -> Self {
         if rounds.iter().filter(|&&round| round > 0.0).count() < FEWEST_HITS {
             return Self::TooFewHits;
         }
-        let largest = rounds.iter().copied().fold(0.0, f64::max);
+        let largest = rounds.iter().copied().fold(heaviest, f64::max);
         let with_another = [rounds, &[largest]].concat();
         let margin = (STUDENT * relative_error(&with_another)).max(LEAST_MARGIN);
         let (low, high) = (mean(rounds) * (1.0 - margin), mean(&with_another) / (1.0 - margin));
@@ -60,7 +61,7 @@ mod tests {
         let mut random = Random::new(0);
         for levels in [1, 4, 16] {
             let mut round = || (0..levels).map(|_| 0.5 + random.fraction()).product::<f64>();
-            let intervals = (0..4_000).map(|_| Interval::new(&(0..ROUNDS).map(|_| round()).collect_vec()));
+            let intervals = (0..4_000).map(|_| Interval::new(&(0..ROUNDS).map(|_| round()).collect_vec(), 0.0));
             let held = intervals.filter(|own| matches!(*own, Interval::Between(low, high) if low < 1.0 && 1.0 < high));
             let held = held.count();
             assert!((3_800..3_950).contains(&held), "{held} of 4,000, with {levels} levels");
@@ -70,7 +71,8 @@ mod tests {
     #[test]
     fn there_is_none_where_a_few_rounds_are_all_that_counts() {
         let rounds = |usual: f64| [&[1e6; 2][..], &[usual; ROUNDS - 2]].concat();
-        assert_eq!(Interval::new(&rounds(0.0)), Interval::TooFewHits);
-        assert_eq!(Interval::new(&rounds(1.0)), Interval::TooUneven);
+        assert_eq!(Interval::new(&rounds(0.0), 0.0), Interval::TooFewHits);
+        assert_eq!(Interval::new(&rounds(1.0), 0.0), Interval::TooUneven);
+        assert_eq!(Interval::new(&[1.0; ROUNDS], 1e6), Interval::TooUneven);
     }
 }

@@ -32,14 +32,19 @@ pub(super) struct Rounds {
     pub counts: Vec<f64>,
     /// What each suggests as the price of the count in nanoseconds, or 0 if it was sampled by another engine.
     pub prices: Vec<f64>,
+    heaviest: f64,
 }
 
 impl Rounds {
+    pub fn interval(&self) -> Interval {
+        Interval::new(&self.counts, self.heaviest)
+    }
+
     /// A stage is planned to take `nanoseconds`. How many there are depends on their work and not on a clock.
     pub fn draw(workers: Workers, cases: &[PricedCase], seed: u64, nanoseconds: f64) -> Result<Self> {
         let samplers = cases.iter().map(|priced| Sampler::new(priced, workers.monitor)).collect_vec();
         let mut random = Random::new(seed);
-        let (mut rounds, mut spent) = (Self { counts: Vec::new(), prices: Vec::new() }, 0.0);
+        let (mut rounds, mut spent) = (Self { counts: Vec::new(), prices: Vec::new(), heaviest: 0.0 }, 0.0);
         loop {
             let seeds = (0..ROUNDS).map(|_| random.bits()).collect_vec();
             let stage = Mutex::new([Probe::default(); ROUNDS]);
@@ -53,11 +58,11 @@ impl Rounds {
             let stage = *threads::lock(&stage);
             rounds.counts.extend(stage.iter().map(|round| round.solutions));
             rounds.prices.extend(stage.iter().map(|round| round.nanoseconds));
+            rounds.heaviest = stage.iter().map(|round| round.heaviest).fold(rounds.heaviest, f64::max);
 
             let work = (stage.iter().map(|round| round.effort).sum::<f64>() / nanoseconds).max(LEAST_WORK);
             spent += work;
-            let is_narrow =
-                matches!(Interval::new(&rounds.counts), Interval::Between(low, high) if high < NARROW * low);
+            let is_narrow = matches!(rounds.interval(), Interval::Between(low, high) if high < NARROW * low);
             if is_narrow || spent + work > MOST_WORK {
                 return Ok(rounds);
             }
@@ -76,7 +81,9 @@ fn round(
     let (total, mut sum) = (PricedCase::cost(cases), Probe::default());
     for (priced, sampler) in cases.iter().zip(samplers) {
         let guess = sampler.guess(nanoseconds * priced.nanoseconds / total, random, monitor);
-        sum.solutions += priced.case.weight.to_f64().unwrap_or(f64::MAX) * guess.solutions;
+        let weight = priced.case.weight.to_f64().unwrap_or(f64::MAX);
+        sum.solutions += weight * guess.solutions;
+        sum.heaviest = sum.heaviest.max(weight * guess.heaviest);
         sum.effort += guess.effort;
         // The selector's price is from a far smaller sample, so this one is better if it is of the same engine.
         if matches!((sampler, &priced.strategy), (Sampler::Batch(..), Strategy::Batch(_)) | (Sampler::General(..), _)) {
@@ -108,11 +115,9 @@ mod tests {
             let puzzle = PuzzleBuilder::builtin(name).unwrap().build().unwrap();
             let cases = puzzle.search().engine(engine).selector().count(Purpose::Count).unwrap().cases;
             for seed in 0..15 {
-                let counts = Rounds::draw(puzzle.search().workers(), &cases, seed, 1e7).unwrap().counts;
-                held.push(
-                    matches!(Interval::new(&counts), Interval::Between(low, high) if low < truth && truth < high),
-                );
-                lengths.push(counts.len());
+                let rounds = Rounds::draw(puzzle.search().workers(), &cases, seed, 1e7).unwrap();
+                held.push(matches!(rounds.interval(), Interval::Between(low, high) if low < truth && truth < high));
+                lengths.push(rounds.counts.len());
             }
         }
         // Of 60 intervals that hold 19 times in 20, over 7 miss about once in 100 tries.

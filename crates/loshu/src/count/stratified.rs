@@ -54,11 +54,12 @@ impl Explored {
         self.path = path;
     }
 
-    /// The logarithm of the number of ways to fill the open variables, heeding only their domains.
+    /// The logarithm of the number of ways to fill the open variables, heeding only their domains. Quantities count too:
+    /// a rule such as `A = B` that has come to hold shows only in that of the difference.
     fn openness(&self) -> u64 {
         let store = &self.walk.tree.store;
-        let open = self.walk.targets.iter().filter(|&&var| store.is_open(var));
-        open.map(|&var| (UNITS_A_BIT * (store.size(var) as f64).log2()).round() as u64).sum()
+        let open = (0..store.low.len()).filter(|&var| store.is_open(var));
+        open.map(|var| (UNITS_A_BIT * (store.size(var) as f64).log2()).round() as u64).sum()
     }
 
     /// The living children of `node`, where the walk stands, each with its openness. `None` if it is a solution.
@@ -111,7 +112,7 @@ pub(super) fn sample(net: &Arc<Network>, size: usize, random: &mut Random, monit
     if explored.walk.tree.is_dead_end {
         return probe;
     }
-    let variables = explored.walk.targets.len() as u64;
+    let variables = explored.walk.tree.store.low.len() as u64;
     let width = 1 + explored.openness() / (1 + STRATA_A_VARIABLE * variables);
     let mut strata = BTreeMap::from([(u64::MAX, vec![Node { link: None, weight: 1.0 }])]);
     while let Some((_, nodes)) = strata.pop_last() {
@@ -119,6 +120,7 @@ pub(super) fn sample(net: &Arc<Network>, size: usize, random: &mut Random, monit
             if monitor.should_stop() {
                 return Probe { is_unbiased: false, ..probe };
             }
+            probe.heaviest = probe.heaviest.max(node.weight);
             explored.go_to(node);
             probe.effort += explored.take_nanoseconds();
             match explored.children(node) {

@@ -111,6 +111,10 @@ fn product(store: &mut Store, factors: &[Var], result: Var) -> Narrowed {
         } else if let [last] = open[..] {
             return store.narrow(last, rest, rest);
         }
+        let may_be_zero = open.iter().filter(|&&var| (store.low[var]..=store.high[var]).contains(&0));
+        if let (0, Ok(&only)) = (rest, may_be_zero.exactly_one()) {
+            return store.narrow(only, 0, 0);
+        }
         for var in open {
             if rest != 0 && store.has_set(var) {
                 store.keep_where(var, |_, value| value != 0 && rest % value == 0)?;

@@ -174,7 +174,7 @@ pub(super) fn guess(
         look(&layer);
     }
     let solutions = scale * solutions(sweep, &layer).to_f64().unwrap_or(f64::MAX);
-    Ok(Probe { solutions, nanoseconds: 0.0, effort, is_unbiased: true })
+    Ok(Probe { solutions, effort, is_unbiased: true, ..Probe::default() })
 }
 
 /// A hash of `words` and of a sample of the keys that the sweep gives.
