@@ -202,24 +202,26 @@ fn an_estimate_of_a_sparse_table_holds_its_count() {
     assert!((low..high).contains(&5.238539e17) && high < 2.0 * low, "{answer}");
 }
 
-/// Each rule holds in two ways, of which each leaves five cells free. The ways overlap in far fewer solutions.
+fn interval_of_row(cells: usize, values: &str, rule: &str) -> std::ops::Range<f64> {
+    let puzzle = format!("row:{cells} --lines none --values {values} --repeats --rule '{rule}'");
+    let answer = run(&format!("count {puzzle} --estimate --format json")).json();
+    answer["estimate"]["low"].as_f64().unwrap()..answer["estimate"]["high"].as_f64().unwrap()
+}
+
+/// Each way leaves five cells free, for 10^25 solutions. The ways overlap in far fewer.
 #[test]
-fn an_estimate_sees_both_ways_in_which_a_rule_can_hold() {
-    for rule in ["A = B or C = 1", "A * B = 0"] {
-        let puzzle = format!("row:6 --lines none --values 0..99999 --repeats --rule '{rule}'");
-        let answer = run(&format!("count {puzzle} --estimate --format json")).json();
-        let [low, high] = ["low", "high"].map(|key| answer["estimate"][key].as_f64().unwrap());
-        assert!((low..high).contains(&2e25) && high < 2.0 * low, "{answer}");
+fn an_estimate_sees_every_way_in_which_a_rule_can_hold() {
+    for (rule, ways) in [("A = B or C = D or E = 1", 3.0), ("A * B = 0", 2.0)] {
+        let interval = interval_of_row(6, "0..99999", rule);
+        assert!(interval.contains(&(ways * 1e25)) && interval.end < 2.0 * interval.start, "{rule}: {interval:?}");
     }
 }
 
-/// The last cell follows from the other seven. Samples always reach the zeros, and hardly ever another solution.
+/// Every remainder is as common as any other. Samples always reach the least values, and hardly ever another solution.
 #[test]
-fn an_estimate_does_not_trust_one_solution_that_every_sample_reaches() {
-    let puzzle = "row:8 --lines none --values 0..9999 --repeats --rule '(A+B+C+D+E+F+G+H) mod 10000 = 0'";
-    let answer = run(&format!("count {puzzle} --estimate --format json")).json();
-    let [low, high] = ["low", "high"].map(|key| answer["estimate"][key].as_f64().unwrap());
-    assert!((low..high).contains(&1e28), "{answer}");
+fn an_estimate_does_not_trust_a_corner_that_every_sample_reaches() {
+    assert!(interval_of_row(8, "0..9999", "(A+B+C+D+E+F+G+H) mod 10000 = 0").contains(&1e28));
+    assert!(interval_of_row(6, "1..10000", "(A+B+C) mod 1000 = 3").contains(&1e21));
 }
 
 #[test]

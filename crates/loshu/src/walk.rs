@@ -100,8 +100,9 @@ pub(crate) struct Probe {
     pub nanoseconds: f64,
     /// The nanoseconds that the sample itself took, by its work.
     pub effort: f64,
-    /// The most nodes that one node of the sample stood for, where their weights differ. Otherwise 0.
-    pub heaviest: f64,
+    /// The solutions that its heaviest node would have given, had it fared like those that lived on. It is 0 for a sample
+    /// that keeps no light nodes beside heavy ones.
+    pub at_stake: f64,
     /// False if the sample was cut short, so that the figures are guesses.
     pub is_unbiased: bool,
 }
@@ -113,7 +114,7 @@ impl std::iter::Sum for Probe {
             solutions: sum.solutions + probe.solutions,
             nanoseconds: sum.nanoseconds + probe.nanoseconds,
             effort: sum.effort + probe.effort,
-            heaviest: sum.heaviest.max(probe.heaviest),
+            at_stake: sum.at_stake.max(probe.at_stake),
             is_unbiased: sum.is_unbiased && probe.is_unbiased,
         })
     }

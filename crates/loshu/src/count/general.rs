@@ -12,7 +12,7 @@ use crate::random::Random;
 use crate::walk::{Probe, Step, Walk, Work};
 
 /// A range wider than this is halved, not stepped through.
-const NARROW: Int = 64;
+pub(super) const NARROW: Int = 64;
 /// A price is the mean of some ways down the tree. Most of a tree hangs on a few of them, so a small sample is nearly
 /// always too low. Against a rival there are therefore as many as a share of its price pays for.
 const FEWEST_PROBES: f64 = 8.0;
@@ -155,7 +155,7 @@ impl General {
         }
         self.tree.undo(root);
         let effort = NANOSECONDS_A_STEP * (self.probed - probed_before) as f64;
-        Probe { solutions: paths, nanoseconds: work, effort, heaviest: 0.0, is_unbiased: work <= limit }
+        Probe { solutions: paths, nanoseconds: work, effort, at_stake: 0.0, is_unbiased: work <= limit }
     }
 }
 

@@ -34,12 +34,12 @@ fn relative_error(rounds: &[f64]) -> f64 {
 }
 
 impl Interval {
-    /// `heaviest` is what one node of a sample stood for at most. Had it led to a solution, its round would be that large.
-    pub fn new(rounds: &[f64], heaviest: f64) -> Self {
+    /// `at_stake` is how large a round would have been, had one node that died led to solutions.
+    pub fn new(rounds: &[f64], at_stake: f64) -> Self {
         if rounds.iter().filter(|&&round| round > 0.0).count() < FEWEST_HITS {
             return Self::TooFewHits;
         }
-        let largest = rounds.iter().copied().fold(heaviest, f64::max);
+        let largest = rounds.iter().copied().fold(at_stake, f64::max);
         let with_another = [rounds, &[largest]].concat();
         let margin = (STUDENT * relative_error(&with_another)).max(LEAST_MARGIN);
         let (low, high) = (mean(rounds) * (1.0 - margin), mean(&with_another) / (1.0 - margin));

@@ -32,19 +32,19 @@ pub(super) struct Rounds {
     pub counts: Vec<f64>,
     /// What each suggests as the price of the count in nanoseconds, or 0 if it was sampled by another engine.
     pub prices: Vec<f64>,
-    heaviest: f64,
+    at_stake: f64,
 }
 
 impl Rounds {
     pub fn interval(&self) -> Interval {
-        Interval::new(&self.counts, self.heaviest)
+        Interval::new(&self.counts, self.at_stake)
     }
 
     /// A stage is planned to take `nanoseconds`. How many there are depends on their work and not on a clock.
     pub fn draw(workers: Workers, cases: &[PricedCase], seed: u64, nanoseconds: f64) -> Result<Self> {
         let samplers = cases.iter().map(|priced| Sampler::new(priced, workers.monitor)).collect_vec();
         let mut random = Random::new(seed);
-        let (mut rounds, mut spent) = (Self { counts: Vec::new(), prices: Vec::new(), heaviest: 0.0 }, 0.0);
+        let (mut rounds, mut spent) = (Self { counts: Vec::new(), prices: Vec::new(), at_stake: 0.0 }, 0.0);
         loop {
             let seeds = (0..ROUNDS).map(|_| random.bits()).collect_vec();
             let stage = Mutex::new([Probe::default(); ROUNDS]);
@@ -58,7 +58,7 @@ impl Rounds {
             let stage = *threads::lock(&stage);
             rounds.counts.extend(stage.iter().map(|round| round.solutions));
             rounds.prices.extend(stage.iter().map(|round| round.nanoseconds));
-            rounds.heaviest = stage.iter().map(|round| round.heaviest).fold(rounds.heaviest, f64::max);
+            rounds.at_stake = stage.iter().map(|round| round.at_stake).fold(rounds.at_stake, f64::max);
 
             let work = (stage.iter().map(|round| round.effort).sum::<f64>() / nanoseconds).max(LEAST_WORK);
             spent += work;
@@ -83,7 +83,7 @@ fn round(
         let guess = sampler.guess(nanoseconds * priced.nanoseconds / total, random, monitor);
         let weight = priced.case.weight.to_f64().unwrap_or(f64::MAX);
         sum.solutions += weight * guess.solutions;
-        sum.heaviest = sum.heaviest.max(weight * guess.heaviest);
+        sum.at_stake = sum.at_stake.max(weight * guess.at_stake);
         sum.effort += guess.effort;
         // The selector's price is from a far smaller sample, so this one is better if it is of the same engine.
         if matches!((sampler, &priced.strategy), (Sampler::Batch(..), Strategy::Batch(_)) | (Sampler::General(..), _)) {

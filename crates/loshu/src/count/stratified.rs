@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::general::{General, NANOSECONDS_A_STEP, pieces};
+use super::general::{General, NANOSECONDS_A_STEP, NARROW, pieces};
+use crate::model::{Definition, Var};
 use crate::monitor::Monitor;
 use crate::propagate::{Choice, Network};
 use crate::random::Random;
@@ -62,9 +63,20 @@ impl Explored {
         open.map(|var| (UNITS_A_BIT * (store.size(var) as f64).log2()).round() as u64).sum()
     }
 
+    /// The truth of an open test such as `A = B` on a wide pool. It holds so seldom that values drawn at random would
+    /// never show what follows from it, so it is settled before them.
+    fn rare_test(&self) -> Option<Var> {
+        let (net, store) = (&self.walk.tree.net, &self.walk.tree.store);
+        net.model.quantities().find_map(|(truth, definition)| {
+            let Definition::Within(tested, set) = definition else { return None };
+            let is_one_value = set.as_stretch().is_some_and(|(first, last)| first == last);
+            (is_one_value && store.is_open(truth) && store.size(*tested) > NARROW as u64).then_some(truth)
+        })
+    }
+
     /// The living children of `node`, where the walk stands, each with its openness. `None` if it is a solution.
     fn children(&mut self, node: Node) -> Option<Vec<(Node, u64)>> {
-        let var = self.walk.choose()?;
+        let var = self.rare_test().or_else(|| self.walk.choose())?;
         let (here, mut children) = (self.walk.tree.depth(), Vec::new());
         for (low, high) in pieces(self.walk.tree.store.low[var], self.walk.tree.store.high[var]) {
             let choice = Choice::Between(var, low, high);
@@ -115,12 +127,14 @@ pub(super) fn sample(net: &Arc<Network>, size: usize, random: &mut Random, monit
     let variables = explored.walk.tree.store.low.len() as u64;
     let width = 1 + explored.openness() / (1 + STRATA_A_VARIABLE * variables);
     let mut strata = BTreeMap::from([(u64::MAX, vec![Node { link: None, weight: 1.0 }])]);
+    // The heaviest node so far, and the most times that it has outweighed all that was still alive.
+    let (mut heaviest, mut collapse) = (0.0, 0.0);
     while let Some((_, nodes)) = strata.pop_last() {
         for node in thinned(nodes, size, random) {
             if monitor.should_stop() {
                 return Probe { is_unbiased: false, ..probe };
             }
-            probe.heaviest = probe.heaviest.max(node.weight);
+            heaviest = node.weight.max(heaviest);
             explored.go_to(node);
             probe.effort += explored.take_nanoseconds();
             match explored.children(node) {
@@ -136,6 +150,10 @@ pub(super) fn sample(net: &Arc<Network>, size: usize, random: &mut Random, monit
             probe.effort += own;
             probe.nanoseconds += node.weight * own;
         }
+        let alive = probe.solutions + strata.values().flatten().map(|node| node.weight).sum::<f64>();
+        if alive > 0.0 {
+            collapse = f64::max(collapse, heaviest / alive);
+        }
     }
-    probe
+    Probe { at_stake: heaviest.max(collapse * probe.solutions), ..probe }
 }
