@@ -7,7 +7,6 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::{tiny_skia, usvg};
 
 use super::Sheet;
-use crate::Format;
 use crate::error::{Error, Result};
 
 const MOST_PIXELS: f32 = 4e7;
@@ -31,16 +30,6 @@ pub(crate) fn missing_letter(text: &str) -> Option<char> {
 }
 
 impl Sheet {
-    /// Names the first letter of its text that `format` would show as an empty box.
-    #[doc(hidden)]
-    pub fn font_warning(&self, format: Format) -> Option<String> {
-        if !matches!(format, Format::Png | Format::Pdf) {
-            return None;
-        }
-        let letter = missing_letter(&self.to_svg().replace(|letter: char| letter.is_ascii(), ""))?;
-        Some(format!("the built-in font has no {letter:?}, so it is an empty box; SVG shows it"))
-    }
-
     /// Everything on one picture, at two pixels a point unless that would be huge.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         self.unprintable.clone().map_or(Ok(()), Err)?;

@@ -39,6 +39,15 @@ pub(crate) fn sum_of(puzzle: &Puzzle, entries: &Entries) -> Option<Number> {
     sums.only().cloned().or_else(commonest).or_else(by_rule)
 }
 
+/// What is wrong with a figure whose cells are all given. It says more than any argument that there is no solution.
+pub(crate) fn fault_of_full_figure(puzzle: &Puzzle) -> Option<String> {
+    let givens: Vec<_> = puzzle.cell_ids().map(|cell| puzzle.given_value(cell).cloned()).collect();
+    if givens.contains(&None) {
+        return None;
+    }
+    problems(puzzle, &givens).first().map(|problem| format!("Every cell is given, and {}.", problem.text))
+}
+
 pub(crate) fn accepts(puzzle: &Puzzle, values: &[Number]) -> bool {
     problems(puzzle, &values.iter().cloned().map(Some).collect_vec()).is_empty()
 }

@@ -8,12 +8,12 @@ use super::puzzle::heading;
 use super::steps::deduction::steps_in_words;
 use super::steps::naming::Naming;
 use super::steps::{argument, disproof_in_words, recipe};
-use super::verdict::fault_of_full_figure;
 use super::words::{abridged, bar, counted, listed, ranges, table, wrapped};
 use super::{Answer, Style, funnel, symmetries};
 use crate::deduce::argument_checker::Working;
 use crate::deduce::disproof::Disproof;
 use crate::number::{Number, grouped};
+use crate::puzzle::verify::fault_of_full_figure;
 use crate::reason::explain::{Explanation, SumArgument, SumRow, without_sum};
 
 /// With more totals than this, only those within the bounds are listed.

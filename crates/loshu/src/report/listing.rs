@@ -8,7 +8,6 @@ use super::json::{Exact, put};
 use super::puzzle::{full_heading, with_reading};
 use super::rows::{RowFormat, RowWriter};
 use super::steps::disproof_in_words;
-use super::verdict::fault_of_full_figure;
 use super::words::{convention, counted, wrapped};
 use super::{Answer, Format, Style};
 use crate::advice::{Advice, Dialect};
@@ -18,6 +17,7 @@ use crate::error::Result;
 use crate::list::lister::Lister;
 use crate::number::{Number, grouped};
 use crate::puzzle::Puzzle;
+use crate::puzzle::verify::fault_of_full_figure;
 use crate::search::Search;
 use crate::solution::Solution;
 

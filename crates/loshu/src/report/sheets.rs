@@ -92,6 +92,17 @@ impl Section {
 }
 
 impl Sheet {
+    /// Names the first letter of its text that `format` would show as an empty box.
+    #[cfg(feature = "print")]
+    #[doc(hidden)]
+    pub fn font_warning(&self, format: super::Format) -> Option<String> {
+        if !matches!(format, super::Format::Png | super::Format::Pdf) {
+            return None;
+        }
+        let letter = crate::draw::print::missing_letter(&self.to_svg().replace(|letter: char| letter.is_ascii(), ""))?;
+        Some(format!("the built-in font has no {letter:?}, so it is an empty box; SVG shows it"))
+    }
+
     /// The contents of a file in `format`, which must be SVG, PNG, PDF or TikZ.
     #[cfg(feature = "print")]
     pub fn render(&self, format: super::Format) -> crate::Result<Vec<u8>> {

@@ -2,7 +2,6 @@
 
 use itertools::{Itertools, chain};
 
-use super::verdict::fault_of_full_figure;
 use super::words::{abridged, capitalised, listed};
 use crate::analysis::Analysis;
 use crate::draw::draws_as_graph;
@@ -11,6 +10,7 @@ use crate::formats::wording;
 use crate::number::Number;
 use crate::puzzle::groups::Groups;
 use crate::puzzle::groups::words::GroupWord;
+use crate::puzzle::verify::fault_of_full_figure;
 use crate::puzzle::{CellId, Goal, Operation, Puzzle, Sequence, Values, as_written};
 
 const CAGES: &str = "the numbers in every cage make its clue by the operation shown, with the larger first for − and ÷";

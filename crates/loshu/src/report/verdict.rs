@@ -28,15 +28,6 @@ impl Problem {
     }
 }
 
-/// What is wrong with a figure whose cells are all given. It says more than any argument that there is no solution.
-pub(super) fn fault_of_full_figure(puzzle: &Puzzle) -> Option<String> {
-    let givens: Vec<_> = puzzle.cell_ids().map(|cell| puzzle.given_value(cell).cloned()).collect();
-    if givens.contains(&None) {
-        return None;
-    }
-    verify::problems(puzzle, &givens).first().map(|problem| format!("Every cell is given, and {}.", problem.text))
-}
-
 impl Answer for Verdict {
     fn json(&self) -> Json {
         let problems: Vec<_> = self.problems.iter().map(Problem::json).collect();
