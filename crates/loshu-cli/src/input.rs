@@ -62,7 +62,9 @@ pub fn without_wildcards(arguments: &[String]) -> Vec<String> {
     let mut names = Vec::new();
     for name in arguments {
         let is_pattern = name.contains(['*', '?']) && looks_like_file(name) && !Path::new(name).exists();
-        let paths = is_pattern.then(|| glob::glob_with(name, as_in_a_shell).ok()).flatten().into_iter().flatten();
+        // As on Windows, a bracket is part of a name: `class [3b]` is not `class 3`.
+        let pattern = name.replace('[', "[[]");
+        let paths = is_pattern.then(|| glob::glob_with(&pattern, as_in_a_shell).ok()).flatten().into_iter().flatten();
         // One that cannot be read stays among them, to be refused by name.
         let matches = paths.map(|path| path.unwrap_or_else(|error| error.path().to_owned()));
         let before = names.len();

@@ -73,3 +73,14 @@ fn shards_merge_as_powershell_stores_them() {
     assert_eq!(folder.run("merge @*.json --format json").json()["counts"]["none"], STARS_OF_11);
     folder.refuses("merge @*.txt", &["cannot read", "*.txt"]);
 }
+
+#[test]
+fn brackets_beside_a_wildcard_are_part_of_the_name() {
+    let folder = Folder::new();
+    for (class, grid) in [("class [3b]", GRID), ("class 3", "4,9,\n,5,\n,,\n")] {
+        std::fs::create_dir(folder.path(class)).unwrap();
+        folder.write(&format!("{class}/a.csv"), grid);
+    }
+    let done = folder.run("solve @'class [3b]/*.csv' --format csv");
+    assert!(done.status == 0 && done.out.contains("2,7,6,9,5,1,4,3,8"), "{done:?}");
+}
